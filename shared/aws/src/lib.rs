@@ -1,0 +1,1 @@
+//! The SQS queue and the cached Secrets Manager secret.

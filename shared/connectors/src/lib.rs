@@ -1,0 +1,1 @@
+//! Jira, Confluence and Slack clients.

@@ -1,0 +1,1 @@
+//! One review as Markdown, ADF, Confluence storage, Slack blocks, HTML or SARIF.

@@ -1,0 +1,71 @@
+//! One fault in a document.
+
+use std::fmt;
+use std::str::FromStr;
+
+use reqreview_document::ClauseId;
+use serde::{Deserialize, Serialize};
+
+/// The kinds that code outside the rules tells apart.
+pub mod kind {
+    pub const CONTRADICTION: &str = "contradiction";
+    pub const DUPLICATE: &str = "duplicate";
+    pub const NEAR_DUPLICATE: &str = "near_duplicate";
+    pub const GAP: &str = "gap";
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Finding {
+    /// Short, unique in its review, and stable across edits elsewhere.
+    pub id: String,
+    pub kind: String,
+    pub severity: Severity,
+    /// The faulted clause first. A gap may cite none.
+    pub clauses: Vec<ClauseId>,
+    /// The first cited clause, supplied by code.
+    pub quote: Option<String>,
+    /// The words at fault, exactly as they stand in `quote`.
+    pub span: Option<String>,
+    /// What a gap is about, in a few words.
+    pub topic: Option<String>,
+    pub reason: String,
+    pub resolved_by: String,
+    pub edge_case: Option<String>,
+    pub question: Option<String>,
+    /// What a developer would build if nobody answers the question.
+    pub assumption: Option<String>,
+    pub rewrite: Option<String>,
+}
+
+/// Ordered from least to most costly.
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum Severity {
+    #[default]
+    Low,
+    Medium,
+    High,
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Low => "low",
+            Self::Medium => "medium",
+            Self::High => "high",
+        })
+    }
+}
+
+impl FromStr for Severity {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        [Self::Low, Self::Medium, Self::High]
+            .into_iter()
+            .find(|severity| severity.to_string().eq_ignore_ascii_case(text))
+            .ok_or("a severity is high, medium or low")
+    }
+}

@@ -1,0 +1,15 @@
+//! Rules, prompts, gates and the verification loop. No I/O: the caller supplies a [`Model`].
+
+mod finding;
+mod model;
+mod record;
+mod review;
+mod standards;
+
+pub use finding::{Finding, Severity, kind};
+pub use model::{Answer, Call, Model, ModelError, Purpose, Usage};
+pub use record::Record;
+pub use review::{
+    Change, Dismissal, FixedFinding, ReadClause, Review, Status, UnfollowedCommand, UnmetCriterion,
+};
+pub use standards::{Budget, Standards};

@@ -1,0 +1,133 @@
+//! The result of a review. Its JSON is a stored format: see [`Review::VERSION`].
+
+use reqreview_document::{ClauseId, ClauseKind};
+use serde::{Deserialize, Serialize};
+
+use crate::{Finding, Severity, Usage};
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Review {
+    pub version: u32,
+    pub source: String,
+    pub status: Status,
+    /// Verified, with no high finding open.
+    pub ready: bool,
+    pub summary: String,
+    /// In document order. A [`crate::Record`] keeps only the cited ones.
+    pub clauses: Vec<ReadClause>,
+    /// The open findings, worst first.
+    pub findings: Vec<Finding>,
+    /// Requirement clauses with nothing wrong in them.
+    pub confirmed_facts: Vec<ClauseId>,
+    /// Why the status is `unverified`.
+    pub unmet_criteria: Vec<UnmetCriterion>,
+    /// Why the status is `not_reviewable`: what the text lacks.
+    pub missing: Option<String>,
+    /// Why the status is `rules_only` although a model was asked for.
+    pub fallback: Option<String>,
+    /// Images, includes and embeds that were not read.
+    pub unread: Vec<String>,
+    /// Limits of this review that the author should know, as whole sentences.
+    pub notes: Vec<String>,
+    /// How the findings differ from the previous review's, when there was one.
+    pub change: Option<Change>,
+    pub dismissed: Vec<Dismissal>,
+    pub unfollowed_commands: Vec<UnfollowedCommand>,
+    /// Keys of dismissals that ended when their clause changed.
+    pub lapsed_commands: Vec<String>,
+    /// `rules`, or a model such as `openai:gpt-5.5`.
+    pub model: String,
+    pub grader: Option<String>,
+    /// A hash of the models and standards. Findings carry over only while it is the same.
+    pub settings: String,
+    pub revisions: u32,
+    pub calls: u32,
+    pub usage: Usage,
+}
+
+impl Review {
+    pub const VERSION: u32 = 1;
+
+    pub fn clause(&self, id: ClauseId) -> Option<&ReadClause> {
+        let position = self.clauses.binary_search_by_key(&id, |clause| clause.id).ok()?;
+        Some(&self.clauses[position])
+    }
+
+    /// How many open findings have this severity.
+    pub fn count(&self, severity: Severity) -> usize {
+        self.findings.iter().filter(|finding| finding.severity == severity).count()
+    }
+
+    /// Whether reviewing the same text again would be wasted.
+    pub fn is_final(&self) -> bool {
+        self.status == Status::Verified
+            || (self.status == Status::RulesOnly && self.fallback.is_none())
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Verified,
+    #[default]
+    Unverified,
+    RulesOnly,
+    NotReviewable,
+}
+
+impl Status {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Verified => "verified",
+            Self::Unverified => "unverified",
+            Self::RulesOnly => "rules_only",
+            Self::NotReviewable => "not_reviewable",
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ReadClause {
+    pub id: ClauseId,
+    pub text: String,
+    pub line: Option<u32>,
+    pub kind: ClauseKind,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct UnmetCriterion {
+    pub criterion: String,
+    pub reason: String,
+}
+
+/// An open finding that is not in `new` is still open from before.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Change {
+    pub fixed: Vec<FixedFinding>,
+    /// Finding ids.
+    pub new: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FixedFinding {
+    pub id: String,
+    pub kind: String,
+    /// The span or topic that it had.
+    pub about: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Dismissal {
+    /// Kept whole, so that reopening needs no model.
+    pub finding: Finding,
+    pub by: String,
+    pub reason: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct UnfollowedCommand {
+    /// As typed, such as `dismiss 7f3a9`.
+    pub command: String,
+    pub by: String,
+    pub why: String,
+}

@@ -1,0 +1,1 @@
+//! Fakes, system tests and the benchmark.
