@@ -1,1 +1,59 @@
-fn main() {}
+//! The `reqreview` command line.
+
+mod commands;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use commands::{doctor, eval, review, rules, serve, setup};
+
+#[derive(Parser)]
+#[command(name = "reqreview", version, about)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Review files, folders, Confluence pages or Jira tickets
+    Review(review::Args),
+    /// List the rules, or explain one
+    Rules(rules::Args),
+    /// Score the rules or a model on labelled files
+    Eval(eval::Args),
+    /// Run the routes and the worker in one process, with no AWS account
+    Serve(serve::Args),
+    /// Print the Slack and Automation set-up, and store tokens in a stack's secrets
+    Setup(setup::Args),
+    /// Check the local settings or a stack's, and name the fix for each fault
+    Doctor(doctor::Args),
+    /// Print a shell completion script
+    Completions { shell: clap_complete::Shell },
+}
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        Command::Review(args) => review::run(args).await,
+        Command::Rules(args) => rules::run(args),
+        Command::Eval(args) => eval::run(args).await,
+        Command::Serve(args) => serve::run(args).await,
+        Command::Setup(args) => setup::run(args).await,
+        Command::Doctor(args) => doctor::run(args).await,
+        Command::Completions { shell } => {
+            clap_complete::generate(
+                shell,
+                &mut Cli::command(),
+                "reqreview",
+                &mut std::io::stdout(),
+            );
+            Ok(ExitCode::SUCCESS)
+        }
+    };
+    outcome.unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::from(2)
+    })
+}

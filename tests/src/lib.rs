@@ -1,1 +1,4 @@
-//! Fakes, system tests and the benchmark.
+//! Fakes and harnesses for the system tests and the benchmark.
+
+pub mod fakes;
+pub mod harness;

@@ -1,0 +1,7 @@
+//! Stateful stand-ins that refuse what the real services refuse.
+
+pub mod atlassian;
+pub mod model;
+pub mod reviewer;
+pub mod server;
+pub mod slack;
