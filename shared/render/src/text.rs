@@ -1,0 +1,66 @@
+//! Untrusted text, made safe to show and short enough to read.
+
+/// The text on one line, with nothing that steers a terminal, reorders text or breaks XML.
+pub fn printable(text: &str) -> String {
+    let shown = |character: char| match character {
+        '\t' | '\n' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}' => ' ',
+        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}' => '\u{fffd}',
+        _ if character.is_control() => '\u{fffd}',
+        _ => character,
+    };
+    text.chars().map(shown).collect()
+}
+
+/// At most `bytes` from the start, with an ellipsis when something was cut.
+pub(crate) fn start_of(text: &str, bytes: usize) -> String {
+    if text.len() <= bytes {
+        return text.to_owned();
+    }
+    format!("{}…", &text[..text.floor_char_boundary(bytes)])
+}
+
+fn end_of(text: &str, bytes: usize) -> String {
+    if text.len() <= bytes {
+        return text.to_owned();
+    }
+    format!("…{}", &text[text.ceil_char_boundary(text.len() - bytes)..])
+}
+
+/// Where a span stands in its clause: as whole words if it can, so `it` is not found in `limit`.
+pub(crate) fn locate(clause: &str, span: &str) -> Option<std::ops::Range<usize>> {
+    if span.is_empty() {
+        return None;
+    }
+    let stands_alone = |&start: &usize| {
+        !clause[..start].ends_with(char::is_alphanumeric)
+            && !clause[start + span.len()..].starts_with(char::is_alphanumeric)
+    };
+    let mut starts = clause.match_indices(span).map(|(start, _)| start).peekable();
+    let first = *starts.peek()?;
+    let start = starts.find(stands_alone).unwrap_or(first);
+    Some(start..start + span.len())
+}
+
+/// A printable quote, cut down to the surroundings of its fault when the clause is very long.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Excerpt {
+    pub before: String,
+    /// Empty when the whole clause is at fault.
+    pub fault: String,
+    pub after: String,
+}
+
+impl Excerpt {
+    const BYTES: usize = 900;
+
+    pub fn new(clause: &str, span: Option<&str>) -> Self {
+        let fault = span.and_then(|span| locate(clause, span)).unwrap_or_default();
+        let (before, after) = (&clause[..fault.start], &clause[fault.end..]);
+        let room = |other: &str| Self::BYTES - other.len().min(Self::BYTES / 2);
+        Self {
+            before: printable(&end_of(before, room(after))),
+            fault: printable(&start_of(&clause[fault], Self::BYTES)),
+            after: printable(&start_of(after, room(before))),
+        }
+    }
+}
