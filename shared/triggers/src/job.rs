@@ -1,6 +1,11 @@
 //! An accepted request, as it waits in the queue. Its JSON is a stored format.
 
+use std::time::Duration;
+
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use crate::group;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Job {
@@ -17,6 +22,20 @@ pub struct Job {
 
 impl Job {
     pub const VERSION: u32 = 1;
+
+    /// A Slack request has the same id however often it is delivered. Each press has its own.
+    /// `now` counts from the epoch.
+    pub fn new(trigger: Trigger, force: bool, now: Duration) -> Self {
+        let id = match &trigger {
+            Trigger::Slack(SlackMessage { channel, ts, .. }) => {
+                hex::encode(&Sha256::digest(format!("slack:{channel}:{ts}"))[..8])
+            }
+            Trigger::Confluence { .. } | Trigger::Jira { .. } => {
+                format!("{:016x}", getrandom::u64().expect("the system has a random source"))
+            }
+        };
+        Self { version: Self::VERSION, id, accepted_at: now.as_millis() as u64, force, trigger }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -27,6 +46,19 @@ pub enum Trigger {
     Slack(SlackMessage),
 }
 
+impl Trigger {
+    /// The FIFO group of the page, ticket or thread that the request came from.
+    pub fn group(&self) -> String {
+        match self {
+            Self::Confluence { page_id } => group::page(page_id),
+            Self::Jira { issue_key } => group::ticket(issue_key),
+            Self::Slack(SlackMessage { channel, ts, thread_ts, .. }) => {
+                group::thread(channel, thread_ts.as_ref().unwrap_or(ts))
+            }
+        }
+    }
+}
+
 /// A mention or a direct message from a person.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SlackMessage {
@@ -34,6 +66,6 @@ pub struct SlackMessage {
     pub ts: String,
     /// The thread's root, when the message is a reply.
     pub thread_ts: Option<String>,
-    /// The message as Slack sent it: `user`, `text`, `blocks`, `attachments` and `files`.
+    /// The message as Slack sent it: `ts`, `user`, `text`, `blocks`, `attachments` and `files`.
     pub message: serde_json::Value,
 }
