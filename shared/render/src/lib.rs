@@ -4,8 +4,10 @@
 //! own markup and says how much of it fits in one post.
 
 mod frame;
+mod html;
 mod layout;
 mod media;
+mod sarif;
 mod split;
 mod text;
 mod tree;
@@ -14,10 +16,13 @@ mod wording;
 use reqreview_review::Review;
 
 pub use frame::{Frame, Link};
+pub use html::html;
+pub use layout::history;
 pub use media::{Adf, Markdown, Medium, Slack, SlackMessage, Storage};
+pub use sarif::sarif;
 pub use split::MAX_POSTS;
 pub use text::{Excerpt, printable};
-pub use wording::{advice, caveats, counted, kind_name, title, verdict};
+pub use wording::{advice, caveats, counted, has_failed, still_open, title, verdict};
 
 /// The whole review, in one to [`MAX_POSTS`] posts that each fit the medium.
 pub fn review<M: Medium>(review: &Review, frame: &Frame) -> Vec<M::Post> {

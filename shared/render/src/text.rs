@@ -26,6 +26,16 @@ fn end_of(text: &str, bytes: usize) -> String {
     format!("…{}", &text[text.ceil_char_boundary(text.len() - bytes)..])
 }
 
+/// The text for use in a URL, with only unreserved characters and those in `kept` left alone.
+pub(crate) fn percent_encoded(text: &str, kept: &[u8]) -> String {
+    let encoded = |byte: u8| {
+        let is_safe =
+            byte.is_ascii_alphanumeric() || b"-._~".contains(&byte) || kept.contains(&byte);
+        if is_safe { char::from(byte).to_string() } else { format!("%{byte:02X}") }
+    };
+    text.bytes().map(encoded).collect()
+}
+
 /// Where a span stands in its clause: as whole words if it can, so `it` is not found in `limit`.
 pub(crate) fn locate(clause: &str, span: &str) -> Option<std::ops::Range<usize>> {
     if span.is_empty() {

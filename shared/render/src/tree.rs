@@ -1,7 +1,7 @@
 //! The neutral shape of a comment. It holds only what every medium can nest.
 
 use crate::Link;
-use crate::text::{printable, start_of};
+use crate::text::{percent_encoded, printable, start_of};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Block {
@@ -129,14 +129,7 @@ pub fn lists(lines: &[Line]) -> impl Iterator<Item = (Shape, &[Line])> {
 
 fn web_address(url: &str) -> Option<String> {
     const LONGEST: usize = 1000;
-    let mut address = String::new();
-    for byte in url.bytes() {
-        if byte.is_ascii_alphanumeric() || b"-._~:/?#&=%+,@".contains(&byte) {
-            address.push(byte.into());
-        } else {
-            address.push_str(&format!("%{byte:02X}"));
-        }
-    }
+    let address = percent_encoded(url, b":/?#&=%+,@");
     let is_web = url.starts_with("https://") || url.starts_with("http://");
     (is_web && address.len() <= LONGEST).then_some(address)
 }

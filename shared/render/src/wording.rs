@@ -40,6 +40,11 @@ pub fn verdict(review: &Review) -> String {
     format!("{status}.{progress} {findings}.")
 }
 
+/// Whether the review that was asked for could not be made.
+pub fn has_failed(review: &Review) -> bool {
+    review.status == Status::NotReviewable || review.fallback.is_some()
+}
+
 /// Such as `1 high, 2 low`.
 pub fn by_severity<'a>(findings: impl IntoIterator<Item = &'a Finding> + Clone) -> String {
     let counts =

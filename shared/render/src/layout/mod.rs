@@ -46,6 +46,15 @@ pub fn body(review: &Review, extent: Extent) -> Vec<Item> {
     items
 }
 
+/// The sections on fixed findings, dismissals and commands not followed, as printable lines.
+pub fn history(review: &Review) -> Vec<(&'static str, Vec<String>)> {
+    let items = history::items(review, usize::MAX);
+    let section = |items: &[Item]| {
+        (items[0].section, items.iter().flat_map(|item| &item.lines).map(Line::text).collect())
+    };
+    items.chunk_by(|above, below| above.section == below.section).map(section).collect()
+}
+
 fn facts(review: &Review, most: usize) -> Vec<Item> {
     let total = review.confirmed_facts.len();
     let quoted = review.confirmed_facts.iter().take(most).filter_map(|&id| review.clause(id));
