@@ -27,6 +27,30 @@ impl Document {
         std::iter::successors(clause.section, |&section| self.sections[section].parent)
             .map(|section| &self.clauses[self.sections[section].heading.index()])
     }
+
+    /// Whether there is anything to review besides headings and code.
+    pub fn has_prose(&self) -> bool {
+        self.clauses.iter().any(|clause| clause.kind.is_prose())
+    }
+
+    /// Each block that the author wrote themselves: no quotes, no code blocks, and without the
+    /// mention that an editor puts at the start of a reply.
+    pub fn typed_lines(&self) -> Vec<String> {
+        let blocks = self.clauses.chunk_by(|one, next| one.block == next.block);
+        blocks
+            .filter(|block| !block[0].quoted && block[0].kind != ClauseKind::Code)
+            .map(|block| {
+                let sentences: Vec<&str> =
+                    block.iter().map(|clause| clause.text.as_str()).collect();
+                let line = sentences.join(" ");
+                let mention = block[0]
+                    .masked
+                    .first()
+                    .filter(|range| range.start == 0 && line.starts_with('@'));
+                line[mention.map_or(0, |range| range.end)..].trim_start().to_owned()
+            })
+            .collect()
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

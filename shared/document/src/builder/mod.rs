@@ -1,0 +1,268 @@
+//! Makes a [`Document`] from what a reader finds, and enforces the limits.
+//!
+//! The first failure sticks and turns every later call into a no-op, so readers need not check.
+
+mod inline;
+mod sentences;
+mod table;
+mod unread;
+mod words;
+mod wraps;
+
+use std::ops::Range;
+
+use inline::{Inline, Joint, is_invisible};
+pub use table::{Cell, CellStyle};
+use unread::Unread;
+
+use crate::limits::{MAX_CLAUSES, MAX_DEPTH, MAX_TEXT_BYTES};
+use crate::{Clause, ClauseId, ClauseKind, Document, ReadError, Section};
+
+#[derive(Default)]
+pub struct Builder {
+    /// The source line of the text that comes next.
+    pub line: Option<u32>,
+    document: Document,
+    unread: Unread,
+    failure: Option<ReadError>,
+    inline: Inline,
+    block: u32,
+    section: Option<usize>,
+    /// The level of the list item being read.
+    item: Option<usize>,
+    /// What introduces the open list at each level.
+    lead_ins: Vec<Option<ClauseId>>,
+    is_quoted: bool,
+    /// Inside a heading or a cell, where blocks run together.
+    is_flat: bool,
+    is_literal: bool,
+    depth: usize,
+    text_bytes: usize,
+    table_bytes: usize,
+}
+
+impl Builder {
+    pub fn finish(mut self) -> Result<Document, ReadError> {
+        self.end_block();
+        self.document.unread = self.unread.into_list();
+        self.failure.map_or(Ok(self.document), Err)
+    }
+
+    pub fn fail(&mut self, error: ReadError) {
+        self.failure.get_or_insert(error);
+    }
+
+    /// Prose, in which a newline is white space.
+    pub fn text(&mut self, text: &str) {
+        for (index, part) in text.split('\n').enumerate() {
+            if index > 0 {
+                self.inline.join(Joint::Space);
+                self.line = self.line.map(|line| line + 1);
+            }
+            if self.failure.is_none() {
+                let before = self.inline.text.len();
+                self.inline.push(part, self.line, self.is_literal);
+                self.count(self.inline.text.len() - before);
+            }
+        }
+    }
+
+    /// Text that is not the author's prose, such as inline code.
+    pub fn literal(&mut self, text: &str) {
+        let outer = std::mem::replace(&mut self.is_literal, true);
+        self.text(text);
+        self.is_literal = outer;
+    }
+
+    /// Something shown as a unit, such as a status or a date, which must not fuse with its neighbours.
+    pub fn chip(&mut self, read: impl FnOnce(&mut Self)) {
+        self.inline.join(Joint::Gap);
+        self.nested(read);
+        self.inline.join(Joint::Gap);
+    }
+
+    pub fn mention(&mut self, name: Option<&str>) {
+        let name = name.map(|name| name.trim_start_matches('@')).filter(|name| !name.is_empty());
+        self.chip(|builder| builder.literal(&format!("@{}", name.unwrap_or("user"))));
+    }
+
+    /// Keeps 10³ from reading as 103.
+    pub fn superscript(&mut self, text: &str) {
+        if text.starts_with(|character: char| character.is_ascii_digit() || character == '-') {
+            self.text("^");
+        }
+        self.text(text);
+    }
+
+    /// Stands for something that is dropped, such as struck-out text.
+    pub fn omit(&mut self) {
+        self.inline.omit();
+    }
+
+    /// The end of a source line that may have been wrapped to fit.
+    pub fn wrap(&mut self) {
+        self.inline.join(Joint::Wrap);
+    }
+
+    /// Something that a person would see but that has no text here. `name` may be empty or a URL.
+    pub fn unread(&mut self, kind: &str, name: &str) {
+        self.unread.add(kind, name);
+        self.inline.join(Joint::Gap);
+        self.omit();
+    }
+
+    pub fn comment(&mut self, comment: &str) {
+        if let Some((tool, directive)) = comment.split_once(':')
+            && tool.trim().eq_ignore_ascii_case("reqreview")
+        {
+            self.count(directive.len());
+            self.document.directives.push(directive.trim().to_owned());
+        }
+    }
+
+    pub fn nested(&mut self, read: impl FnOnce(&mut Self)) {
+        if self.depth > MAX_DEPTH {
+            self.fail(ReadError::TooDeep);
+        }
+        if self.failure.is_none() {
+            self.depth += 1;
+            read(self);
+            self.depth -= 1;
+        }
+    }
+
+    pub fn block(&mut self, read: impl FnOnce(&mut Self)) {
+        self.end_block();
+        self.nested(read);
+        self.end_block();
+    }
+
+    pub fn quote(&mut self, read: impl FnOnce(&mut Self)) {
+        self.end_block();
+        let outer = std::mem::replace(&mut self.is_quoted, true);
+        self.block(read);
+        self.is_quoted = outer;
+    }
+
+    /// A list item. Formats that nest items pass 0; those that number their levels pass the level.
+    pub fn item(&mut self, indent: usize, read: impl FnOnce(&mut Self)) {
+        self.end_block();
+        if self.is_flat {
+            return self.block(read);
+        }
+        let level = (self.item.map_or(0, |outer| outer + 1) + indent.min(MAX_DEPTH)).min(MAX_DEPTH);
+        let lead_in = self.document.clauses.last().filter(|last| match last.kind {
+            ClauseKind::Sentence => last.text.ends_with([':', '：']),
+            kind => kind == ClauseKind::ListItem && level > 0,
+        });
+        self.lead_ins.resize(level + 1, lead_in.map(|clause| clause.id));
+        let outer = self.item.replace(level);
+        self.block(read);
+        self.item = outer;
+    }
+
+    pub fn heading(&mut self, level: u8, read: impl FnOnce(&mut Self)) {
+        self.end_block();
+        if self.is_flat {
+            return self.block(read);
+        }
+        let heading = self.flattened(read);
+        if heading.text.is_empty() {
+            return;
+        }
+        let sections = &mut self.document.sections;
+        let parent = std::iter::successors(self.section, |&open| sections[open].parent)
+            .find(|&open| sections[open].level < level);
+        self.section = Some(sections.len());
+        sections.push(Section {
+            heading: ClauseId::at(self.document.clauses.len()),
+            level,
+            parent,
+        });
+        let line = heading.line_at(0);
+        self.add_block(ClauseKind::Heading, heading, line);
+    }
+
+    pub fn code(&mut self, code: &str) {
+        self.end_block();
+        if self.is_flat {
+            return self.block(|builder| builder.literal(code));
+        }
+        let mut inline = Inline::default();
+        inline.text = code
+            .replace(|character| is_invisible(character) && !matches!(character, '\n' | '\t'), "");
+        inline.text = inline.text.trim_end().trim_start_matches('\n').to_owned();
+        self.count(inline.text.len());
+        self.add_block(ClauseKind::Code, inline, self.line);
+    }
+
+    /// Ends a paragraph or a line that was broken on purpose.
+    pub fn end_block(&mut self) {
+        if self.is_flat {
+            return self.inline.join(Joint::Pause);
+        }
+        let mut inline = std::mem::take(&mut self.inline);
+        if inline.text.is_empty() || self.failure.is_some() {
+            return;
+        }
+        inline.mask_urls();
+        let kind = if self.item.is_some() { ClauseKind::ListItem } else { ClauseKind::Sentence };
+        for statement in wraps::statements(&inline, self.item.is_some()) {
+            for sentence in sentences::split(&inline, statement) {
+                let line = inline.line_at(sentence.start);
+                self.add_clause(kind, &inline, sentence, line);
+            }
+            self.block += 1;
+        }
+    }
+
+    /// Reads blocks of any kind as one line of text.
+    fn flattened(&mut self, read: impl FnOnce(&mut Self)) -> Inline {
+        let outer = (std::mem::take(&mut self.inline), std::mem::replace(&mut self.is_flat, true));
+        self.nested(read);
+        self.is_flat = outer.1;
+        let mut inline = std::mem::replace(&mut self.inline, outer.0);
+        inline.mask_urls();
+        inline
+    }
+
+    fn add_block(&mut self, kind: ClauseKind, inline: Inline, line: Option<u32>) {
+        if !inline.text.is_empty() {
+            self.add_clause(kind, &inline, 0..inline.text.len(), line);
+            self.block += 1;
+        }
+    }
+
+    fn add_clause(
+        &mut self,
+        kind: ClauseKind,
+        inline: &Inline,
+        part: Range<usize>,
+        line: Option<u32>,
+    ) {
+        if self.document.clauses.len() == MAX_CLAUSES {
+            return self.fail(ReadError::TooManyClauses);
+        }
+        if self.item.is_none() {
+            self.lead_ins.clear();
+        }
+        self.document.clauses.push(Clause {
+            id: ClauseId::at(self.document.clauses.len()),
+            kind,
+            masked: inline.masked_within(&part),
+            text: inline.text[part].to_owned(),
+            line,
+            section: self.section,
+            block: self.block,
+            lead_in: self.item.and_then(|level| *self.lead_ins.get(level)?),
+            quoted: self.is_quoted,
+        });
+    }
+
+    fn count(&mut self, bytes: usize) {
+        self.text_bytes += bytes;
+        if self.text_bytes > MAX_TEXT_BYTES {
+            self.fail(ReadError::TextTooLarge);
+        }
+    }
+}

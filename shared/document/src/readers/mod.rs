@@ -1,0 +1,81 @@
+//! A reader for each format.
+
+mod adf;
+mod elements;
+mod markdown;
+mod slack;
+mod storage;
+mod text;
+
+use std::borrow::Cow;
+
+use serde_json::Value;
+
+use crate::builder::Builder;
+use crate::markup::{Tree, html, xml};
+use crate::{Document, Format, ReadError};
+
+pub fn read(bytes: &[u8], format: Format) -> Result<Document, ReadError> {
+    if bytes.len() > format.max_bytes() {
+        return Err(ReadError::FileTooLarge { limit: format.max_bytes() });
+    }
+    let mut builder = Builder::default();
+    match format {
+        Format::Markdown => markdown::read(&mut builder, &decode(bytes)?)?,
+        Format::Text => text::read(&mut builder, &decode(bytes)?, Some(1)),
+        Format::Storage => elements::children(
+            &mut builder,
+            &xml::parse(&decode(bytes)?, "Confluence storage format")?,
+        ),
+        Format::Adf => return read_adf(&adf::parse(&decode(bytes)?)?),
+        Format::Html => {
+            let mut tree = Tree::default();
+            html::parse_into(&mut tree, &decode(bytes)?, 1)?;
+            elements::children(&mut builder, &tree.finish());
+        }
+        Format::Docx | Format::Pdf => return Err(ReadError::UnknownType),
+    }
+    builder.finish()
+}
+
+/// Reads an Atlassian Document Format `doc` node.
+pub fn read_adf(document: &Value) -> Result<Document, ReadError> {
+    let mut builder = Builder::default();
+    adf::read(&mut builder, document)?;
+    builder.finish()
+}
+
+/// Reads a Slack message: its `rich_text` blocks or else its `text`, and any pasted tables.
+pub fn read_slack(message: &Value) -> Result<Document, ReadError> {
+    let mut builder = Builder::default();
+    slack::read(&mut builder, message);
+    builder.finish()
+}
+
+/// UTF-8, or what a byte-order mark says, with every line ending as `\n`.
+fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, ReadError> {
+    let (mut text, encoding, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    if text.contains('\0') {
+        return Err(ReadError::NotText);
+    }
+    if text.contains('\r') {
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n").into();
+    }
+    if is_malformed {
+        let line =
+            text.split('\n').take_while(|line| !line.contains(char::REPLACEMENT_CHARACTER)).count()
+                + 1;
+        return Err(ReadError::Undecodable { encoding: encoding.name(), line });
+    }
+    Ok(text)
+}
+
+/// The items of a JSON array, or none.
+fn items(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+/// A JSON string, or an empty one.
+fn string(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
+}

@@ -1,0 +1,203 @@
+//! Plain text, with the conventions that people type by hand: bullets, numbers, `#` or underlined
+//! headings, `>` quotes, code fences, and tables drawn with bars or tabs.
+
+use crate::builder::{Builder, Cell, CellStyle};
+
+const FENCE: &str = "```";
+
+#[derive(Clone, Copy)]
+struct Line<'a> {
+    number: Option<u32>,
+    indent: usize,
+    /// Without the indent.
+    text: &'a str,
+    raw: &'a str,
+}
+
+/// `first_line` is `None` when the text has no lines that a person could look up.
+pub fn read(builder: &mut Builder, source: &str, first_line: Option<u32>) {
+    if source.split('\n').count() > crate::limits::MAX_NODES {
+        return builder.fail(crate::ReadError::TooManyNodes);
+    }
+    let lines = source.split('\n').zip(0..).map(|(raw, index)| Line {
+        number: first_line.map(|first| first + index),
+        indent: raw
+            .chars()
+            .take_while(|c| c.is_whitespace())
+            .map(|c| if c == '\t' { 4 } else { 1 })
+            .sum(),
+        text: raw.trim(),
+        raw,
+    });
+    let lines: Vec<Line> = lines.collect();
+    let mut list_indents = Vec::new();
+    let mut rest = &lines[..];
+    while !rest.is_empty() {
+        rest = &rest[block(builder, rest, &mut list_indents)..];
+    }
+}
+
+/// Reads the block that starts at the first line, and returns how many lines it took.
+fn block(builder: &mut Builder, lines: &[Line], list_indents: &mut Vec<usize>) -> usize {
+    let first = lines[0];
+    let run = |belongs: &dyn Fn(&str) -> bool| {
+        1 + lines[1..].iter().take_while(|line| belongs(line.text)).count()
+    };
+    if first.text.is_empty() || is_rule(first.text) {
+        return 1;
+    }
+    if is_fence(first.text) {
+        let end = run(&|text| !is_fence(text));
+        let code: Vec<&str> = lines[1..end].iter().map(|line| line.raw).collect();
+        builder.line = first.number.map(|number| number + 1);
+        builder.code(&code.join("\n"));
+        return lines.len().min(end + 1);
+    }
+    if first.text.starts_with('|')
+        || (is_tabbed(first.text) && lines.get(1).is_some_and(|next| is_tabbed(next.text)))
+    {
+        let end = run(&|text| {
+            text.starts_with(['|', '+']) && list_item(text).is_none() || is_tabbed(text)
+        });
+        table(builder, &lines[..end]);
+        return end;
+    }
+    if let Some(text) = quoted(first.text) {
+        let end = run(&|text| quoted(text).is_some());
+        let rest = lines[1..end]
+            .iter()
+            .map(|line| Line { text: quoted(line.text).unwrap_or_default(), ..*line });
+        let rest: Vec<Line> = rest.collect();
+        builder.quote(|builder| paragraph(builder, Line { text, ..first }, &rest));
+        return end;
+    }
+    if let Some((level, text, length)) = heading(lines) {
+        builder.heading(level, |builder| paragraph(builder, Line { text, ..first }, &[]));
+        return length;
+    }
+    let Some(text) = list_item(first.text) else {
+        list_indents.clear();
+        let end = run(&|text| !starts_block(text));
+        builder.block(|builder| paragraph(builder, first, &lines[1..end]));
+        return end;
+    };
+    let goes_on = |line: &&Line| {
+        !starts_block(line.text)
+            && (line.indent > first.indent || line.text.starts_with(char::is_lowercase))
+    };
+    let end = 1 + lines[1..].iter().take_while(goes_on).count();
+    list_indents.truncate(list_indents.partition_point(|&indent| indent < first.indent));
+    builder.item(list_indents.len(), |builder| {
+        paragraph(builder, Line { text, ..first }, &lines[1..end])
+    });
+    list_indents.push(first.indent);
+    end
+}
+
+fn paragraph(builder: &mut Builder, first: Line, rest: &[Line]) {
+    for line in std::iter::once(&first).chain(rest) {
+        if line.text.is_empty() {
+            builder.end_block();
+        }
+        builder.line = line.number;
+        inline(builder, line.text);
+        builder.wrap();
+    }
+}
+
+/// Text between backticks is code.
+pub fn inline(builder: &mut Builder, mut text: &str) {
+    while let Some((before, rest)) = text.split_once('`')
+        && let Some((code, after)) = rest.split_once('`')
+    {
+        builder.text(before);
+        builder.literal(code);
+        text = after;
+    }
+    builder.text(text);
+}
+
+fn table(builder: &mut Builder, lines: &[Line]) {
+    let is_border = |line: &Line| {
+        line.text.contains(['-', '=']) && line.text.chars().all(|c| "|+-=: ".contains(c))
+    };
+    let has_header = lines.get(1).is_some_and(is_border) && !is_border(&lines[0]);
+    let rows = lines.iter().filter(|line| !is_border(line)).enumerate().map(|(index, line)| {
+        let style = if index == 0 && has_header { CellStyle::Header } else { CellStyle::Unmarked };
+        let (row, divider) = match line.text.strip_prefix('|') {
+            Some(row) => (row.strip_suffix('|').unwrap_or(row), '|'),
+            None => (line.text, '\t'),
+        };
+        let cells = row.split(divider).take(crate::limits::MAX_TABLE_SPAN + 1);
+        cells.map(|text| Cell::new(Line { text, ..*line }, style)).collect()
+    });
+    builder.table(rows.collect(), |builder, cell| paragraph(builder, *cell, &[]));
+}
+
+/// The level and text of a heading, and the number of lines that it takes.
+fn heading<'a>(lines: &[Line<'a>]) -> Option<(u8, &'a str, usize)> {
+    let text = lines[0].text;
+    if let Some((level, title)) = hashed(text) {
+        return Some((level, title, 1));
+    }
+    let underline = lines.get(1).filter(|next| is_rule(next.text) && !text.ends_with('.'))?;
+    Some((if underline.text.starts_with('=') { 1 } else { 2 }, text, 2))
+}
+
+fn hashed(text: &str) -> Option<(u8, &str)> {
+    let (hashes, title) = text.split_once(' ')?;
+    (hashes.len() <= 6 && hashes.bytes().all(|byte| byte == b'#'))
+        .then_some((hashes.len() as u8, title))
+}
+
+/// What follows a bullet or a number, and a task's box.
+pub fn list_item(text: &str) -> Option<&str> {
+    let rest = text
+        .strip_prefix(['•', '◦', '▪', '‣', '●', '○', '■', '\u{f0b7}', '\u{f0a7}'])
+        .or_else(|| {
+            let (marker, rest) = text.split_once(char::is_whitespace)?;
+            let is_number = |number: &str| {
+                (1..=3).contains(&number.len()) && number.bytes().all(|byte| byte.is_ascii_digit())
+            };
+            (matches!(marker, "-" | "*" | "+" | "–")
+                || marker.strip_suffix(['.', ')']).is_some_and(is_number))
+            .then_some(rest)
+        })?;
+    let rest = rest.trim_start();
+    Some(
+        ["[ ] ", "[x] ", "[X] "]
+            .iter()
+            .find_map(|task_box| rest.strip_prefix(task_box))
+            .unwrap_or(rest),
+    )
+}
+
+/// "> 5 retries" compares, and quotes nobody.
+fn quoted(text: &str) -> Option<&str> {
+    let rest = text.strip_prefix('>')?.trim_start_matches(['>', ' ']);
+    (!rest.starts_with(|character: char| character.is_ascii_digit() || character == '='))
+        .then_some(rest)
+}
+
+fn starts_block(text: &str) -> bool {
+    text.is_empty()
+        || text.starts_with('|')
+        || is_tabbed(text)
+        || is_rule(text)
+        || is_fence(text)
+        || quoted(text).is_some()
+        || hashed(text).is_some()
+        || list_item(text).is_some()
+}
+
+fn is_tabbed(text: &str) -> bool {
+    text.contains('\t') && list_item(text).is_none()
+}
+
+fn is_fence(text: &str) -> bool {
+    text.strip_prefix(FENCE).is_some_and(|language| !language.contains([' ', '`']))
+}
+
+fn is_rule(text: &str) -> bool {
+    text.len() >= 3 && text.bytes().all(|byte| b"-=_*~".contains(&byte))
+}
