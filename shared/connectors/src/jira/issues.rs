@@ -1,0 +1,135 @@
+//! A ticket's text, and the pages that it links.
+
+use std::collections::HashSet;
+
+use reqwest::{Method, StatusCode};
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+
+use super::{Jira, READ, issue_path};
+use crate::atlassian::Call;
+use crate::{Error, Link, PageLink};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Issue {
+    /// The current key, which differs from the one asked for after a move.
+    pub key: String,
+    pub summary: String,
+    /// The description and the acceptance-criteria fields, where they are filled in.
+    pub fields: Vec<Field>,
+    /// When anything on the ticket last changed, a comment included, as Jira writes it.
+    pub updated: Option<String>,
+    pub is_service_desk: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Field {
+    pub label: String,
+    /// ADF blocks.
+    pub content: Vec<Value>,
+}
+
+impl Issue {
+    /// One ADF document: the summary as a paragraph, since many are user stories, then each field
+    /// under its label.
+    pub fn to_adf(&self) -> Value {
+        let mut content = paragraphs(&self.summary);
+        for field in &self.fields {
+            let label = json!([{ "type": "text", "text": field.label }]);
+            content.push(json!({ "type": "heading", "attrs": { "level": 1 }, "content": label }));
+            content.extend(field.content.iter().cloned());
+        }
+        json!({ "type": "doc", "version": 1, "content": content })
+    }
+}
+
+#[derive(Deserialize)]
+struct IssueJson {
+    key: String,
+    fields: Value,
+    names: Option<Map<String, Value>>,
+}
+
+impl From<IssueJson> for Issue {
+    fn from(IssueJson { key, fields, names }: IssueJson) -> Self {
+        // Custom fields' ids differ from site to site, so the label is all there is to go by.
+        let mut criteria: Vec<(&str, &str)> = (names.iter().flatten())
+            .filter_map(|(id, label)| Some((id.as_str(), label.as_str()?)))
+            .filter(|(_, label)| is_acceptance_criteria(label))
+            .collect();
+        // Jira's order varies between calls, and unchanged text must read the same.
+        criteria.sort_unstable();
+        let filled = ([("description", "Description")].into_iter().chain(criteria))
+            .map(|(id, label)| Field { label: label.to_owned(), content: blocks(&fields[id]) })
+            .filter(|field| !field.content.is_empty());
+        Self {
+            key,
+            summary: fields["summary"].as_str().unwrap_or_default().to_owned(),
+            fields: filled.collect(),
+            updated: fields["updated"].as_str().map(str::to_owned),
+            is_service_desk: fields["project"]["projectTypeKey"] == "service_desk",
+        }
+    }
+}
+
+fn is_acceptance_criteria(label: &str) -> bool {
+    let letters = label.to_lowercase().replace(|letter: char| !letter.is_alphabetic(), "");
+    letters.contains("acceptancecriteri") || letters == "ac"
+}
+
+/// A multi-line field is ADF, a single-line one a string, and a checklist an array.
+fn blocks(field: &Value) -> Vec<Value> {
+    match field {
+        Value::String(text) => paragraphs(text),
+        Value::Array(items) => items.iter().flat_map(blocks).collect(),
+        Value::Object(_) if field["type"] == "doc" => {
+            field["content"].as_array().cloned().unwrap_or_default()
+        }
+        Value::Object(option) => {
+            option.get("value").or(option.get("name")).map(blocks).unwrap_or_default()
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn paragraphs(text: &str) -> Vec<Value> {
+    (text.lines().filter(|line| !line.trim().is_empty()))
+        .map(|line| json!({ "type": "paragraph", "content": [{ "type": "text", "text": line }] }))
+        .collect()
+}
+
+impl Jira {
+    pub async fn issue(&self, key: &str) -> Result<Issue, Error> {
+        let path = issue_path(key)? + "?expand=names&fields=*all,-comment,-worklog,-attachment";
+        let call = Call::new(Method::GET, path, format!("read ticket {key}"), READ);
+        self.fetch::<IssueJson>(&call).await.map(Issue::from)
+    }
+
+    /// Our site's pages that the ticket links, each once: "Wiki Page" links, then web links, then
+    /// pages that only mention it.
+    pub async fn linked_pages(&self, key: &str) -> Result<Vec<PageLink>, Error> {
+        let path = issue_path(key)? + "/remotelink";
+        let call = Call::new(Method::GET, path, format!("read the links of ticket {key}"), READ);
+        let reply = self.0.send(&call).await?;
+        // Linking is switched off on this site.
+        if reply.status == StatusCode::FORBIDDEN {
+            return Ok(Vec::new());
+        }
+        let mut links: Vec<Value> = self.0.accepted(&call, reply)?.json()?;
+        links.sort_by_cached_key(|link| {
+            match link["relationship"].as_str().map(str::to_lowercase).as_deref() {
+                Some("wiki page") => 0,
+                Some(relationship) if relationship.starts_with("mentioned") => 2,
+                _ => 1,
+            }
+        });
+        let mut seen = HashSet::new();
+        let pages = links.iter().filter_map(|link| {
+            match self.0.login.site.link(link["object"]["url"].as_str()?)? {
+                Link::Page(page) => seen.insert(page.clone()).then_some(page),
+                Link::Ticket(_) => None,
+            }
+        });
+        Ok(pages.collect())
+    }
+}
