@@ -4,6 +4,7 @@ mod finding;
 mod model;
 mod record;
 mod review;
+pub mod rules;
 mod standards;
 
 pub use finding::{Finding, Severity, kind};

@@ -1,0 +1,59 @@
+use super::prose::lexicon::{MODAL, PUNCTUATION};
+use super::prose::{Phrase, Prose};
+use super::{Hit, Rule};
+use crate::Severity;
+
+pub const RULE: Rule = Rule {
+    name: "escape_clause",
+    summary: "A way out of the requirement, such as \"where possible\" or \"if necessary\"",
+    reason: "Whoever builds it decides whether the requirement applies, so leaving it out is never \
+        a defect. A stated condition, such as \"if required by the card issuer\", is left alone.",
+    bad: "Backups must be encrypted where possible.",
+    rewrite: "Backups must be encrypted with AES-256.",
+    severity: Severity::High,
+    on_by_default: true,
+    takes_terms: true,
+    check,
+};
+
+const TERMS: &str = "if possible,where possible,when possible,wherever possible,whenever possible,\
+    if at all possible,as far as possible,as much as possible,as little as possible,\
+    to the extent possible,to the extent practical,to the extent necessary,if feasible,\
+    where feasible,when feasible,if practical,where practical,when practical,if practicable,\
+    where practicable,if technically possible,if technically feasible,where technically feasible,\
+    if time permits,time permitting,best effort,best-effort,best efforts,reasonable efforts,\
+    if necessary,where necessary,when necessary,as necessary,if needed,where needed,when needed,\
+    as needed,if required,where required,when required,as required,if appropriate,\
+    where appropriate,when appropriate,as appropriate,if applicable,where applicable,\
+    as applicable,where relevant,if it makes sense,where it makes sense,ideally,preferably,\
+    try to,attempt to,aim to,strive to,endeavour to,endeavor to,perhaps,maybe,probably";
+
+fn check<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
+    let escapes = prose.listed(&RULE, TERMS).into_iter().filter(|&term| is_escape(term));
+    escapes.map(report).collect()
+}
+
+fn is_escape(term: Phrase) -> bool {
+    let is_in_purpose = term.first.before().any(|word| word.starts("so that"));
+    if term.last.word == "to" {
+        // A user who tries to sign in is a condition. A system that should try is let off.
+        return term.first.governor().has(MODAL) && !term.last.after().any(|w| w.is_quantity());
+    }
+    let names_condition = term.last.is("required needed necessary applicable appropriate")
+        && (term.next().is("by for under in to")
+            || (term.first.word != "as" && term.first.index == 0 && !term.next().has(PUNCTUATION))
+            || term.previous().is("marked mark marks flagged shown"));
+    !names_condition && !is_in_purpose
+}
+
+fn report(term: Phrase) -> Hit {
+    let text = term.text();
+    let waives = term.last.is("possible feasible practical practicable permits permitting");
+    Hit::new(
+        term,
+        format!("“{text}” lets whoever builds this decide whether it applies."),
+        format!("Delete “{text}”, or state the condition and what happens when it does not hold."),
+    )
+    .at_most(if waives { Severity::High } else { Severity::Medium })
+    .asking(format!("Which cases does “{text}” exempt, and what happens in them?"))
+}

@@ -1,0 +1,83 @@
+//! Checks that need no model: one rule a file, each with its reason, a bad example and a rewrite.
+
+mod escape_clause;
+mod hit;
+mod intent;
+mod open_ended_list;
+mod placeholder;
+mod prose;
+mod vague_term;
+
+use reqreview_document::Document;
+
+pub use intent::{is_binding, states_requirement};
+
+use crate::{Finding, Severity, Standards};
+use hit::Hit;
+use prose::Prose;
+
+pub struct Rule {
+    /// Also the kind of its findings.
+    pub name: &'static str,
+    /// What it finds, in one line.
+    pub summary: &'static str,
+    /// Why that matters, and what the rule leaves alone.
+    pub reason: &'static str,
+    /// Markdown that the rule reports.
+    pub bad: &'static str,
+    /// The same, as no rule reports it.
+    pub rewrite: &'static str,
+    /// The highest that it gives.
+    pub severity: Severity,
+    pub on_by_default: bool,
+    /// Whether `[terms]` in a team's standards can add to its list.
+    pub takes_terms: bool,
+    check: for<'a> fn(&'a Prose<'a>) -> Vec<Hit<'a>>,
+}
+
+impl Rule {
+    pub fn is_on(&self, standards: &Standards) -> bool {
+        standards.rules.get(self.name).copied().unwrap_or(self.on_by_default)
+    }
+}
+
+pub static ALL: &[Rule] =
+    &[vague_term::RULE, escape_clause::RULE, open_ended_list::RULE, placeholder::RULE];
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Checked {
+    /// In document order, with their ids left empty.
+    pub findings: Vec<Finding>,
+    /// What the rules could not check, as whole sentences.
+    pub notes: Vec<String>,
+}
+
+pub fn check(document: &Document, standards: &Standards) -> Checked {
+    let lower = prose::lower_case(document);
+    let prose = Prose::new(document, &lower, standards);
+    let hits = (ALL.iter().filter(|rule| rule.is_on(standards)))
+        .flat_map(|rule| (rule.check)(&prose).into_iter().map(move |hit| (rule, hit)));
+    let (findings, left_out) = hit::findings(hits.collect());
+    let crowding = (left_out > 0).then(|| {
+        format!(
+            "The rules report at most {} findings in one clause and left out {left_out}. Split the \
+             longest sentences to see them.",
+            hit::MOST_IN_A_CLAUSE
+        )
+    });
+    Checked { findings, notes: language_note(&prose).into_iter().chain(crowding).collect() }
+}
+
+fn language_note(prose: &Prose) -> Option<String> {
+    let unchecked = match prose.foreign.len() {
+        0 => return None,
+        _ if prose.statements.is_empty() => {
+            "This document is in another language, so they did not check it".to_owned()
+        }
+        1 => "They checked the English clauses, and not the one in another language".to_owned(),
+        count => {
+            format!("They checked the English clauses, and not the {count} in another language")
+        }
+    };
+    Some(format!("The rules are for English. {unchecked}; a model can review any language."))
+}

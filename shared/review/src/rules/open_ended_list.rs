@@ -1,0 +1,34 @@
+use super::prose::lexicon::PUNCTUATION;
+use super::prose::{Phrase, Prose};
+use super::{Hit, Rule};
+use crate::Severity;
+
+pub const RULE: Rule = Rule {
+    name: "open_ended_list",
+    summary: "A list that trails off with \"etc.\" or \"and so on\"",
+    reason: "The items that are not named are neither estimated, built nor tested, yet the author \
+        still expects them.",
+    bad: "Reports can be exported as CSV, PDF, etc.",
+    rewrite: "Reports can be exported as CSV and as PDF.",
+    severity: Severity::Medium,
+    on_by_default: true,
+    takes_terms: true,
+    check,
+};
+
+const TERMS: &str = "etc,et cetera,and so on,and so forth,and the like,and more,and others,\
+    among others,among other things,amongst others,not limited to,or similar,and similar,\
+    and much more,and many more,and many other,or whatever,to name a few";
+
+fn check<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
+    let report = |term: Phrase<'a>| {
+        let reason = format!("“{}” leaves the list open, so its scope is unknown.", term.text());
+        Hit::new(term, reason, "List every item, or say where the full list is kept.")
+    };
+    prose.listed(&RULE, TERMS).into_iter().filter(|&term| ends_list(term)).map(report).collect()
+}
+
+/// "And more than 5" and "and others can read it" go on with the sentence.
+fn ends_list(term: Phrase) -> bool {
+    !term.last.is("more others similar") || term.next().has(PUNCTUATION)
+}

@@ -1,0 +1,133 @@
+//! Tells requirements from background, goals and examples. Most documents never say "shall", so
+//! a plain statement is a requirement unless its place or its wording says otherwise.
+
+use super::lexicon::{NUMBER, PUNCTUATION, QUOTED};
+use super::tokens::Token;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Force {
+    Background,
+    /// Plain prose in a document that keeps its requirements elsewhere.
+    Implied,
+    Stated,
+}
+
+/// What a heading, a lead-in, a label or a column name says of the text under it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Topic {
+    Requirements,
+    /// Context, in which only "shall" and "must" bind.
+    Background,
+    Definitions,
+    /// Examples and what is out of scope, in which nothing binds.
+    Excluded,
+}
+
+const REQUIREMENTS: &str = "requirement requirements criteria criterion acceptance rules story \
+    stories constraints behaviour behavior specification specifications nfr nfrs";
+const DEFINITIONS: &str = "glossary definitions definition terminology acronyms abbreviations";
+const EXCLUDED: &str = "example examples non-goals non-goal alternatives out-of-scope changelog";
+/// These make a title background when they lead it.
+const BACKGROUND: &str = "background introduction problem motivation evidence goals objectives \
+    rationale personas stakeholders references faq appendix why vision";
+/// These do so only on their own: "Order history" and "Risk scoring" are features.
+const BACKGROUND_ALONE: &str = "overview summary context purpose goal objective history notes note \
+    risk risks mitigation mitigations impact assumptions dependencies research insights questions \
+    log milestones timeline roadmap status author authors owner comments comment scope today \
+    situation state links related resources audience opportunity benefits tldr abstract reason";
+const FILLERS: &str = "the and or of a our user business project product key document executive \
+    open work revision version current cross high-level target solution known future this";
+
+pub fn topic(title: &[Token]) -> Option<Topic> {
+    let words = || title.iter().filter(|token| !token.has(PUNCTUATION | NUMBER));
+    let telling = || words().filter(|token| !token.is(FILLERS));
+    let first = telling().next()?;
+    let mentions = |list| words().any(|token| token.is(list));
+    if first.is(EXCLUDED) || (mentions("out not") && mentions("scope")) || first.word == "non" {
+        (!mentions("functional")).then_some(Topic::Excluded)
+    } else if mentions(REQUIREMENTS) {
+        Some(Topic::Requirements)
+    } else if mentions(DEFINITIONS) || telling().all(|token| token.is("terms term")) {
+        Some(Topic::Definitions)
+    } else if first.is(BACKGROUND) || telling().all(|token| token.is(BACKGROUND_ALONE)) {
+        Some(Topic::Background)
+    } else {
+        None
+    }
+}
+
+/// What a sentence that introduces a list says of its items.
+pub fn lead_in_topic(lead_in: &[Token]) -> Option<Topic> {
+    if lead_in.iter().rev().take(4).any(|token| token.is("example examples instance e.g")) {
+        Some(Topic::Excluded)
+    } else if binds(lead_in) || obliges(lead_in) {
+        Some(Topic::Requirements)
+    } else if narrates(lead_in) {
+        Some(Topic::Background)
+    } else {
+        topic(lead_in).filter(|_| lead_in.len() <= 6)
+    }
+}
+
+/// `set_apart`: the text is quoted, or the document has sections that are named as requirements.
+pub fn force(tokens: &[Token], topic: Option<Topic>, set_apart: bool) -> Force {
+    let is_question = tokens.last().is_some_and(|token| token.word == "?");
+    if topic == Some(Topic::Excluded) || illustrates(tokens) {
+        Force::Background
+    } else if binds(tokens) || tells_story(tokens) {
+        if is_question { Force::Implied } else { Force::Stated }
+    } else if is_question || matches!(topic, Some(Topic::Background | Topic::Definitions)) {
+        Force::Background
+    } else if obliges(tokens) {
+        Force::Stated
+    } else if narrates(tokens) {
+        Force::Background
+    } else if set_apart && topic.is_none() {
+        Force::Implied
+    } else {
+        Force::Stated
+    }
+}
+
+pub fn binds(tokens: &[Token]) -> bool {
+    tokens.iter().any(|token| matches!(token.word, "shall" | "must") && !token.has(QUOTED))
+}
+
+fn obliges(tokens: &[Token]) -> bool {
+    tokens.windows(2).any(|pair| match pair[0].word {
+        "should" | "will" => true,
+        "needs" | "need" | "has" | "have" | "required" => pair[1].word == "to",
+        _ => false,
+    })
+}
+
+fn tells_story(tokens: &[Token]) -> bool {
+    tokens[0].word == "as" && tokens.iter().any(|token| token.word == "i")
+}
+
+fn illustrates(tokens: &[Token]) -> bool {
+    match tokens {
+        [first, second, ..] => match first.word {
+            "e.g" | "imagine" | "suppose" => true,
+            "for" => second.is("example instance"),
+            "figure" | "fig" | "table" => second.has(NUMBER) || second.word == ".",
+            _ => false,
+        },
+        _ => false,
+    }
+}
+
+/// Whether a sentence reports how things are or were, or what someone thinks.
+fn narrates(tokens: &[Token]) -> bool {
+    let opens_in_the_past = tokens.first().is_some_and(|first| {
+        matches!(first.word, "currently" | "today" | "historically" | "previously" | "recently")
+    });
+    opens_in_the_past
+        || tokens.windows(2).any(|pair| match pair[0].word {
+            "we" | "i" => pair[1].is("believe think hope know found saw heard learned noticed"),
+            "this" => pair[1].is("document section chapter prd"),
+            "last" => pair[1].is("year quarter") && pair[0].start == tokens[0].start,
+            "users" | "customers" | "people" => pair[1].is("complain complained told said asked"),
+            _ => false,
+        })
+}

@@ -1,0 +1,256 @@
+use super::prose::lexicon::*;
+use super::prose::{Phrase, Prose};
+use super::{Hit, Rule};
+use crate::Severity;
+
+pub const RULE: Rule = Rule {
+    name: "vague_term",
+    summary: "A word that no test can check, such as \"fast\" or \"appropriate\"",
+    reason: "Each reader supplies a threshold of their own, so the team builds one thing and the \
+        author expects another. A word is left alone when a figure or a reference beside it says \
+        what it means, when the document or the glossary defines it, and when it is part of a name \
+        or a fixed phrase, as in \"fast-forward\" and \"short circuit\".",
+    bad: "Refunds are paid promptly.",
+    rewrite: "Refunds are paid within 5 business days of approval.",
+    severity: Severity::High,
+    on_by_default: true,
+    takes_terms: true,
+    check,
+};
+
+/// Words that are vague in the same way, and so have the same cure.
+struct Family {
+    terms: &'static str,
+    severity: Severity,
+    fault: &'static str,
+    cure: &'static str,
+    /// Whether the word has its vague sense here.
+    applies: fn(Phrase) -> bool,
+}
+
+const FAMILIES: &[Family] = &[
+    Family {
+        terms: "fast,quick,quickly,promptly,rapid,rapidly,swiftly,speedy,snappy,timely,slow,slowly,\
+            performant,low latency,low-latency,high performance,high-performance,without delay,\
+            without undue delay,in good time",
+        severity: Severity::High,
+        fault: "sets no time limit, so any speed can be said to meet it",
+        cure: "State the longest acceptable time and the event that it is measured from.",
+        applies: is_speed,
+    },
+    Family {
+        terms: "user-friendly,user friendly,easy,easily,easy to use,easy-to-use,intuitive,\
+            intuitively,seamless,seamlessly,effortless,effortlessly,convenient,conveniently,\
+            smooth,smoothly,nice,attractive,beautiful,modern,elegant,state-of-the-art,\
+            state of the art,best-in-class,world-class,delightful,straightforward,ergonomic",
+        severity: Severity::Medium,
+        fault: "is a matter of opinion, so nobody can show that it has been met",
+        cure: "State what a user can do, and in how many steps or how much time, or cite the design.",
+        applies: |_| true,
+    },
+    Family {
+        terms: "robust,reliable,reliably,scalable,efficient,efficiently,flexible,resilient,\
+            maintainable,highly available,high availability,high quality,high-quality,optimal,\
+            optimally,securely,secure,stable,responsive,lightweight,accurate,accurately,effective,\
+            effectively,best practices,best practice,industry standard,industry standards,\
+            industry-standard",
+        severity: Severity::Medium,
+        fault: "names a quality without the level that is required",
+        cure: "State the measure and its threshold, or name the standard to meet.",
+        applies: is_quality,
+    },
+    Family {
+        terms: "gracefully,graceful,properly,appropriately,suitably,sensibly,intelligently",
+        severity: Severity::Medium,
+        fault: "does not say what happens, so the developer decides",
+        cure: "Describe the behaviour: what the system does, and what the user sees.",
+        applies: |term| !term.next().is("shutdown restart") && !describes_a_state(term),
+    },
+    Family {
+        terms: "appropriate,adequate,sufficient,sufficiently,suitable,reasonable,reasonably,\
+            acceptable,proper,satisfactory,sensible,meaningful,good,bad,poor,excessive",
+        severity: Severity::Medium,
+        fault: "leaves the standard to the reader's judgement",
+        cure: "State the criterion or the value that counts as meeting it.",
+        applies: is_judgement,
+    },
+    Family {
+        terms: "several,many,few,a lot of,lots of,numerous,a number of,a couple of,plenty of,\
+            a handful of,most,almost all,nearly all,significant,significantly,substantial,\
+            substantially,considerable,considerably,minimal,negligible,too much",
+        severity: Severity::Medium,
+        fault: "gives no amount, so the limit will be guessed",
+        cure: "State the number or the range.",
+        applies: is_amount,
+    },
+    Family {
+        terms: "large,small,big,huge,tiny,long,short,heavy,high,low,brief,briefly",
+        severity: Severity::Medium,
+        fault: "has no threshold, so nobody can tell which cases it covers",
+        cure: "State the threshold, with its unit.",
+        applies: is_size,
+    },
+    Family {
+        terms: "close,near,nearby",
+        severity: Severity::Low,
+        fault: "gives no distance",
+        cure: "State the greatest distance or difference that counts.",
+        applies: is_nearness,
+    },
+    Family {
+        terms: "certain,special,some",
+        severity: Severity::Low,
+        fault: "points to particular cases without naming them",
+        cure: "Name the cases, or say where they are listed.",
+        applies: is_unnamed,
+    },
+    Family {
+        terms: "approximately,roughly,about,around,more or less",
+        severity: Severity::Low,
+        fault: "gives a figure without a tolerance",
+        cure: "State the range that passes.",
+        applies: |term| term.next().is_quantity(),
+    },
+];
+
+const TEAM: Family = Family {
+    terms: "",
+    severity: Severity::Medium,
+    fault: "is on your team's list of terms that no test can check",
+    cure: "Replace it with a figure or a behaviour that can be observed.",
+    applies: |_| true,
+};
+
+fn check<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
+    let mut hits = Vec::new();
+    let mut report = |family: &Family, term: Phrase<'a>| {
+        if !term.is_measured() && (family.applies)(term) {
+            let reason = format!("“{}” {}.", term.text(), family.fault);
+            let severity = if is_in_purpose(term) { Severity::Low } else { family.severity };
+            hits.push(Hit::new(term, reason, family.cure).at_most(severity));
+        }
+    };
+    for family in FAMILIES {
+        let terms = prose.find(family.terms.split(','), prose.requirements());
+        terms.into_iter().filter(|&term| !is_name(term)).for_each(|term| report(family, term));
+    }
+    for term in prose.find(prose.team_terms(&RULE), prose.requirements()) {
+        report(&TEAM, term);
+    }
+    hits
+}
+
+/// A capital in mid-sentence marks a name or a value: "Fast Checkout", "priority High".
+fn is_name(term: Phrase) -> bool {
+    let opens = term.first.index == 0 || term.previous().word == ":";
+    let is_shouted = term.first.has(ALL_CAPITALS) && term.previous().has(ALL_CAPITALS);
+    term.first.has(CAPITALISED)
+        && !is_shouted
+        && (!opens || (term.next().has(CAPITALISED) && !term.next().has(ALL_CAPITALS)))
+}
+
+/// The benefit after "so that" explains a requirement and is not tested itself.
+fn is_in_purpose(term: Phrase) -> bool {
+    term.first.before().any(|word| word.word == "so" && word.next().is("that i we they"))
+}
+
+fn describes_a_state(term: Phrase) -> bool {
+    term.next().has(PARTICIPLE) && term.first.before().take(6).any(|word| word.is("if when once"))
+}
+
+fn is_speed(term: Phrase) -> bool {
+    let names_a_feature = term.first.is("fast quick rapid slow")
+        && term.next().is(
+            "forward track lane path mode charge charging charger start link links action actions \
+             reply replies view search filter filters access menu reference motion query queries",
+        );
+    let is_idiom = term.previous().is("fail fails how") || term.next().is("down enough");
+    !names_a_feature && !is_idiom
+}
+
+fn is_quality(term: Phrase) -> bool {
+    match term.first.word {
+        // Before a noun these name a kind of thing: a secure token, the stable branch.
+        "secure" | "stable" | "responsive" | "effective" | "lightweight" => {
+            let is_predicate = term
+                .first
+                .before()
+                .take(5)
+                .any(|word| word.has(BE) || word.is("remain remains stay stays feel feels"));
+            is_predicate
+                && term.previous().word != "to"
+                && (term.next().has(PUNCTUATION | CONJUNCTION) || term.next().is("under enough"))
+        }
+        _ => !term.next().is("to using with via") && !term.is_referred(),
+    }
+}
+
+fn is_judgement(term: Phrase) -> bool {
+    // "The appropriate form" is whichever one matches, which other rules of the domain decide.
+    let selects = term.previous().word == "the" && term.first.is("appropriate proper");
+    let is_fixed = term.next().is("funds balance stock request gateway standing faith use that");
+    let has_criterion = term.next().word == "to" && term.next().next().has(VERB);
+    !selects && !is_fixed && !has_criterion && !term.is_referred() && !gives_examples(term)
+}
+
+fn gives_examples(term: Phrase) -> bool {
+    term.last.after().take(3).any(|word| word.is("( :"))
+}
+
+fn is_amount(term: Phrase) -> bool {
+    match term.first.word {
+        "most" => {
+            !term.previous().has(DETERMINER)
+                && term.previous().word != "at"
+                && (term.next().word == "of" || term.last.after().take(2).any(|w| w.has(PLURAL)))
+        }
+        "significant" => !term.previous().is("most least") && !term.next().is("digits figures"),
+        _ => !term.previous().is("how as the") && !gives_examples(term),
+    }
+}
+
+fn is_size(term: Phrase) -> bool {
+    let next = term.next();
+    if term.previous().is("as how so") || term.previous().has(UNIT) || next.is("as enough") {
+        return false;
+    }
+    let measures = next.is(
+        "load loads traffic volume volumes number numbers amount amounts throughput demand usage \
+         accuracy delay delays time period periods while",
+    );
+    match term.first.word {
+        "briefly" => true,
+        _ if term.previous().is("too very") => true,
+        // Mostly the names of levels and kinds: high priority, low voltage.
+        "high" | "low" | "heavy" | "brief" => measures,
+        _ if next.is_content() => {
+            !next.is("circuit circuits term range press form name names code codes cut text \
+             description message polling poll integer business businesses print language \
+             letters link url")
+        }
+        _ => term.first.governor().has(BE) && !next.is("to of for"),
+    }
+}
+
+fn is_nearness(term: Phrase) -> bool {
+    let (previous, next) = (term.previous(), term.next());
+    match term.first.word {
+        "close" => {
+            next.is("to proximity vicinity together")
+                || (previous.has(PREPOSITION) && previous.word != "to" && next.has(PLURAL))
+        }
+        "near" => next.has(DETERMINER) || next.is("real-time real future me"),
+        _ => true,
+    }
+}
+
+fn is_unnamed(term: Phrase) -> bool {
+    let is_fixed = term.next().is(
+        "character characters case value values offer offers care tool tools equipment edition",
+    );
+    (term.next().is_content() || term.next().word == "of")
+        && !is_fixed
+        && term.previous().word != "no"
+        && !term.is_referred()
+        && !term.last.after().take(5).any(|word| word.is("( : e.g such"))
+}
