@@ -8,7 +8,7 @@ pub mod rules;
 mod standards;
 
 pub use finding::{Finding, Severity, kind};
-pub use model::{Answer, Call, Model, ModelError, Purpose, Usage};
+pub use model::{Answer, Call, Model, ModelError, Models, Purpose, Usage};
 pub use record::Record;
 pub use review::{
     Change, Dismissal, FixedFinding, ReadClause, Review, Status, UnfollowedCommand, UnmetCriterion,

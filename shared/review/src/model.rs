@@ -1,6 +1,7 @@
 //! What the loop needs from a language model.
 
 use std::ops::AddAssign;
+use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
@@ -13,6 +14,13 @@ pub trait Model: Send + Sync {
     fn name(&self) -> &str;
 
     async fn answer(&self, call: &Call) -> Result<Answer, ModelError>;
+}
+
+/// The model that drafts and the one that judges it, which may be the same.
+#[derive(Clone)]
+pub struct Models {
+    pub reviewer: Arc<dyn Model>,
+    pub grader: Arc<dyn Model>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -19,6 +19,8 @@ pub struct Review {
     pub findings: Vec<Finding>,
     /// Requirement clauses with nothing wrong in them.
     pub confirmed_facts: Vec<ClauseId>,
+    /// Prose clauses that the model judged to state no requirement.
+    pub background: Vec<ClauseId>,
     /// Why the status is `unverified`.
     pub unmet_criteria: Vec<UnmetCriterion>,
     /// Why the status is `not_reviewable`: what the text lacks.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use reqreview_document::{Clause, Document};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,6 +29,24 @@ pub struct Standards {
     pub terms: BTreeMap<String, Vec<String>>,
     #[serde(default)]
     pub budget: Budget,
+}
+
+impl Standards {
+    /// Whether the clause stands under a heading in `skip_sections`.
+    pub fn skips(&self, document: &Document, clause: &Clause) -> bool {
+        !self.skip_sections.is_empty()
+            && document.headings(clause).any(|heading| {
+                let title = bare_title(&heading.text);
+                self.skip_sections.iter().any(|skipped| bare_title(skipped) == title)
+            })
+    }
+}
+
+/// Lets `Out of scope` match `4.2 Out of Scope:`.
+fn bare_title(heading: &str) -> String {
+    let words = heading.trim_start_matches(|c: char| !c.is_alphabetic());
+    let title = if words.is_empty() { heading } else { words };
+    title.trim_end_matches(|c: char| !c.is_alphanumeric()).to_lowercase()
 }
 
 /// The most that one review may spend.
