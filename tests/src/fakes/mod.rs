@@ -1,5 +1,6 @@
 //! Stateful stand-ins that refuse what the real services refuse.
 
+mod api;
 pub mod atlassian;
 pub mod model;
 pub mod reviewer;
