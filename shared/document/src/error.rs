@@ -1,6 +1,6 @@
 use crate::limits::{
-    MAX_CLAUSES, MAX_DEPTH, MAX_NODES, MAX_PDF_PAGES, MAX_TABLE_BYTES, MAX_TABLE_SPAN,
-    MAX_TEXT_BYTES, MAX_UNPACKED_BYTES, MB,
+    MAX_CLAUSES, MAX_DEPTH, MAX_NODES, MAX_PDF_PAGES, MAX_PDF_TIME, MAX_TABLE_BYTES,
+    MAX_TABLE_SPAN, MAX_TEXT_BYTES, MAX_UNPACKED_BYTES, MB,
 };
 
 /// Why a document was not read, in words for its author. No message quotes the document, so each
@@ -40,6 +40,8 @@ pub enum ReadError {
     TooManyNodes,
     #[error("the PDF is too long: the limit is {MAX_PDF_PAGES} pages; split it")]
     TooManyPages,
+    #[error("the PDF is too complex: reading it took over {} seconds; use the original document", MAX_PDF_TIME.as_secs())]
+    TooSlow,
     #[error("the document is nested too deeply: the limit is {MAX_DEPTH} levels")]
     TooDeep,
     #[error(

@@ -1,5 +1,7 @@
 //! What a reader refuses. Past any of these the whole document is refused, never read in part.
 
+use std::time::Duration;
+
 pub(crate) const MB: usize = 1024 * 1024;
 
 /// Any file, as stored or downloaded.
@@ -20,5 +22,6 @@ pub const MAX_TABLE_SPAN: usize = 1_000;
 /// All table rows together, written out with their column names and merged cells.
 pub const MAX_TABLE_BYTES: usize = 4 * MB;
 pub const MAX_PDF_PAGES: usize = 2_000;
+pub const MAX_PDF_TIME: Duration = Duration::from_secs(20);
 /// Entries in [`Document::unread`](crate::Document::unread). One more counts the rest.
 pub const MAX_UNREAD_LISTED: usize = 30;

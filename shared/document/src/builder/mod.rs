@@ -14,6 +14,7 @@ use std::ops::Range;
 use inline::{Inline, Joint, is_invisible};
 pub use table::{Cell, CellStyle};
 use unread::Unread;
+pub use words::{ends_sentence, needs_more};
 
 use crate::limits::{MAX_CLAUSES, MAX_DEPTH, MAX_TEXT_BYTES};
 use crate::{Clause, ClauseId, ClauseKind, Document, ReadError, Section};

@@ -40,15 +40,18 @@ pub fn opens_sentence(word: &str) -> bool {
     OPENERS.contains(&word.trim_end_matches(','))
 }
 
-/// A word that no statement ends with.
-pub fn needs_more(word: &str) -> bool {
+/// Whether a line ends with a word that no statement ends with.
+pub fn needs_more(line: &str) -> bool {
+    const PHRASAL_VERBS: &[&str] =
+        &["check in", "log in", "log on", "logged in", "opt in", "sign in", "signed in"];
     const LINKING: &[&str] = &[
         "a", "an", "and", "are", "as", "at", "be", "between", "by", "can", "each", "every", "for",
         "from", "if", "in", "into", "is", "its", "may", "must", "of", "on", "or", "per", "section",
         "see", "shall", "should", "than", "that", "the", "their", "through", "to", "under",
         "using", "version", "via", "when", "which", "will", "with", "within",
     ];
-    LINKING.contains(&word) || word.ends_with([',', '，', '、', '(', '&', '-', '–', '—', '/'])
+    (LINKING.contains(&last_word(line)) && !PHRASAL_VERBS.iter().any(|verb| line.ends_with(verb)))
+        || line.ends_with([',', '，', '、', '(', '&', '-', '–', '—', '/'])
 }
 
 /// An abbreviation that something always follows.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::inline::Inline;
-use super::words::{ends_sentence, first_word, last_word, needs_more, opens_sentence};
+use super::words::{ends_sentence, first_word, needs_more, opens_sentence};
 
 /// The runs of lines that belong together.
 pub fn statements(inline: &Inline, in_list: bool) -> Vec<Range<usize>> {
@@ -36,18 +36,20 @@ fn is_unpunctuated_list(lines: &[&str]) -> bool {
 
 fn continues(line: &str, next: &str, widest: usize, one_per_line: bool) -> bool {
     let word = first_word(next);
+    let is_labelled = starts_with_label(next);
+    if is_labelled && starts_with_label(line) {
+        return false;
+    }
     let continues_story = ["I want", "I need", "I can", "So that", "so that"]
         .iter()
         .any(|start| next.starts_with(start));
-    if !ends_sentence(line)
-        && (continues_story || (needs_more(last_word(line)) && !opens_sentence(word)))
-    {
+    if !ends_sentence(line) && (continues_story || (needs_more(line) && !opens_sentence(word))) {
         return true;
     }
-    if one_per_line || starts_with_label(next) {
+    if one_per_line || is_labelled {
         return false;
     }
-    if ends_sentence(line) || !next.starts_with(char::is_uppercase) {
+    if ends_sentence(line) || line.ends_with(':') || !next.starts_with(char::is_uppercase) {
         return true;
     }
     let had_room = (line.len() + word.len()) * 2 < widest;

@@ -1,8 +1,10 @@
 //! A reader for each format.
 
 mod adf;
+mod docx;
 mod elements;
 mod markdown;
+mod pdf;
 mod slack;
 mod storage;
 mod text;
@@ -12,7 +14,8 @@ use std::borrow::Cow;
 use serde_json::Value;
 
 use crate::builder::Builder;
-use crate::markup::{Tree, html, xml};
+use crate::markup::xml::{self, Names};
+use crate::markup::{Tree, html};
 use crate::{Document, Format, ReadError};
 
 pub fn read(bytes: &[u8], format: Format) -> Result<Document, ReadError> {
@@ -25,7 +28,7 @@ pub fn read(bytes: &[u8], format: Format) -> Result<Document, ReadError> {
         Format::Text => text::read(&mut builder, &decode(bytes)?, Some(1)),
         Format::Storage => elements::children(
             &mut builder,
-            &xml::parse(&decode(bytes)?, "Confluence storage format")?,
+            &xml::parse(&decode(bytes)?, "Confluence storage format", Names::Prefixed)?,
         ),
         Format::Adf => return read_adf(&adf::parse(&decode(bytes)?)?),
         Format::Html => {
@@ -33,7 +36,8 @@ pub fn read(bytes: &[u8], format: Format) -> Result<Document, ReadError> {
             html::parse_into(&mut tree, &decode(bytes)?, 1)?;
             elements::children(&mut builder, &tree.finish());
         }
-        Format::Docx | Format::Pdf => return Err(ReadError::UnknownType),
+        Format::Docx => docx::read(&mut builder, bytes)?,
+        Format::Pdf => pdf::read(&mut builder, bytes)?,
     }
     builder.finish()
 }

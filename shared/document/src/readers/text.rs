@@ -1,7 +1,9 @@
 //! Plain text, with the conventions that people type by hand: bullets, numbers, `#` or underlined
 //! headings, `>` quotes, code fences, and tables drawn with bars or tabs.
 
-use crate::builder::{Builder, Cell, CellStyle};
+use crate::ReadError;
+use crate::builder::{Builder, Cell, CellStyle, needs_more};
+use crate::limits::MAX_NODES;
 
 const FENCE: &str = "```";
 
@@ -16,8 +18,8 @@ struct Line<'a> {
 
 /// `first_line` is `None` when the text has no lines that a person could look up.
 pub fn read(builder: &mut Builder, source: &str, first_line: Option<u32>) {
-    if source.split('\n').count() > crate::limits::MAX_NODES {
-        return builder.fail(crate::ReadError::TooManyNodes);
+    if source.matches(['\n', '|', '\t']).count() > MAX_NODES {
+        return builder.fail(ReadError::TooManyNodes);
     }
     let lines = source.split('\n').zip(0..).map(|(raw, index)| Line {
         number: first_line.map(|first| first + index),
@@ -77,7 +79,10 @@ fn block(builder: &mut Builder, lines: &[Line], list_indents: &mut Vec<usize>) -
     }
     let Some(text) = list_item(first.text) else {
         list_indents.clear();
-        let end = run(&|text| !starts_block(text));
+        let goes_on = |pair: &&[Line]| {
+            !starts_block(pair[1].text) || ends_in_number(pair[0].text, pair[1].text)
+        };
+        let end = 1 + lines.windows(2).take_while(goes_on).count();
         builder.block(|builder| paragraph(builder, first, &lines[1..end]));
         return end;
     };
@@ -128,8 +133,7 @@ fn table(builder: &mut Builder, lines: &[Line]) {
             Some(row) => (row.strip_suffix('|').unwrap_or(row), '|'),
             None => (line.text, '\t'),
         };
-        let cells = row.split(divider).take(crate::limits::MAX_TABLE_SPAN + 1);
-        cells.map(|text| Cell::new(Line { text, ..*line }, style)).collect()
+        row.split(divider).map(|text| Cell::new(Line { text, ..*line }, style)).collect()
     });
     builder.table(rows.collect(), |builder, cell| paragraph(builder, *cell, &[]));
 }
@@ -140,7 +144,9 @@ fn heading<'a>(lines: &[Line<'a>]) -> Option<(u8, &'a str, usize)> {
     if let Some((level, title)) = hashed(text) {
         return Some((level, title, 1));
     }
-    let underline = lines.get(1).filter(|next| is_rule(next.text) && !text.ends_with('.'))?;
+    let underline = lines
+        .get(1)
+        .filter(|next| is_rule(next.text) && !next.text.contains(' ') && !text.ends_with('.'))?;
     Some((if underline.text.starts_with('=') { 1 } else { 2 }, text, 2))
 }
 
@@ -172,6 +178,13 @@ pub fn list_item(text: &str) -> Option<&str> {
     )
 }
 
+/// Whether the number that starts `next` ends the sentence above it, and so marks no list item.
+pub fn ends_in_number(line: &str, next: &str) -> bool {
+    next.starts_with(|character: char| character.is_ascii_digit())
+        && !next.starts_with("1.")
+        && needs_more(line)
+}
+
 /// "> 5 retries" compares, and quotes nobody.
 fn quoted(text: &str) -> Option<&str> {
     let rest = text.strip_prefix('>')?.trim_start_matches(['>', ' ']);
@@ -199,5 +212,5 @@ fn is_fence(text: &str) -> bool {
 }
 
 fn is_rule(text: &str) -> bool {
-    text.len() >= 3 && text.bytes().all(|byte| b"-=_*~".contains(&byte))
+    text.len() >= 3 && text.bytes().all(|byte| b"-=_*~ ".contains(&byte))
 }

@@ -1,0 +1,122 @@
+//! Groups lines into blocks, and blocks that stand side by side into table rows.
+
+use std::collections::BTreeMap;
+
+use super::glyphs::Line;
+use super::prose::Prose;
+use crate::builder::{Builder, Cell, CellStyle};
+use crate::limits::MAX_TABLE_SPAN;
+
+/// Anything taller that has a neighbour is a column of the page.
+const MAX_CELL_LINES: usize = 15;
+/// In ems. Lines further apart than the document's usual spacing times this are not one block.
+const PARAGRAPH_GAP: f64 = 1.2;
+
+/// Lines that stand one under another.
+struct Block<'a> {
+    lines: &'a [Line],
+    left: f64,
+    right: f64,
+    top: f64,
+    bottom: f64,
+}
+
+impl<'a> Block<'a> {
+    fn new(lines: &'a [Line]) -> Self {
+        Self {
+            lines,
+            left: lines.iter().map(|line| line.left).fold(f64::MAX, f64::min),
+            right: lines.iter().map(|line| line.right).fold(f64::MIN, f64::max),
+            top: lines[0].baseline + lines[0].size,
+            bottom: lines[lines.len() - 1].baseline,
+        }
+    }
+
+    fn has_on_its_right(&self, next: &Self) -> bool {
+        let is_level = next.top > self.bottom && next.bottom < self.top;
+        is_level
+            && next.left > self.right
+            && self.lines.len().max(next.lines.len()) <= MAX_CELL_LINES
+    }
+}
+
+pub fn read(builder: &mut Builder, pages: &[Vec<Line>]) {
+    let spacing = line_spacing(pages);
+    let blocks: Vec<Block> = pages
+        .iter()
+        .flat_map(|lines| {
+            lines.chunk_by(|line, next| {
+                step(line, next).is_some_and(|step| step < spacing * PARAGRAPH_GAP)
+            })
+        })
+        .map(Block::new)
+        .collect();
+    let rows: Vec<&[Block]> = blocks.chunk_by(Block::has_on_its_right).collect();
+    let mut prose = Prose::new(pages, body_size(pages));
+    for rows in rows.chunk_by(|row, next| row.len() > 1 && next.len() > 1) {
+        if let [row] = rows {
+            prose.add(builder, row.iter().flat_map(|block| block.lines));
+        } else {
+            prose.flush(builder);
+            table(builder, &prose, rows);
+        }
+    }
+    prose.flush(builder);
+}
+
+/// An empty cell draws nothing, so each cell is put under the column of the fullest row.
+fn table(builder: &mut Builder, prose: &Prose, rows: &[&[Block]]) {
+    let columns = rows.iter().rev().max_by_key(|row| row.len()).copied().unwrap_or_default();
+    if columns.len().saturating_mul(rows.len()) > MAX_TABLE_SPAN * MAX_TABLE_SPAN {
+        return builder.fail(crate::ReadError::TablesTooLarge);
+    }
+    let rows = rows.iter().map(|row| {
+        let mut cells: Vec<&[Line]> = Vec::new();
+        for (index, block) in row.iter().enumerate() {
+            let column = columns.partition_point(|column| column.right < block.left);
+            let last_possible = columns.len() - (row.len() - index);
+            cells.resize(cells.len().max(column.min(last_possible)), &[]);
+            cells.push(block.lines);
+        }
+        cells.resize(columns.len(), &[]);
+        cells.into_iter().map(|lines| Cell::new(lines, CellStyle::Unmarked)).collect()
+    });
+    builder.table(rows.collect(), |builder, lines| {
+        prose.write(builder, &lines.iter().collect::<Vec<_>>())
+    });
+}
+
+/// How far `next` stands below `line`, in ems, when it could be the same block's next line.
+fn step(line: &Line, next: &Line) -> Option<f64> {
+    let overlaps = next.left < line.right && next.right > line.left - 2.0 * line.size;
+    let step = (line.baseline - next.baseline) / line.size;
+    (overlaps && step > 0.5 && (next.size / line.size - 1.0).abs() < 0.08).then_some(step)
+}
+
+/// The usual step inside a sentence.
+fn line_spacing(pages: &[Vec<Line>]) -> f64 {
+    const SINGLE_SPACING: f64 = 1.25;
+    let wrapped = pages
+        .iter()
+        .flat_map(|lines| lines.windows(2))
+        .filter(|pair| pair[1].text.starts_with(char::is_lowercase));
+    commonest(wrapped.filter_map(|pair| Some((step(&pair[0], &pair[1])?, 1))))
+        .unwrap_or(SINGLE_SPACING)
+}
+
+pub fn body_size(pages: &[Vec<Line>]) -> f64 {
+    commonest(pages.iter().flatten().map(|line| (line.size, line.text.len()))).unwrap_or_default()
+}
+
+/// To the nearest twentieth.
+fn commonest(weighted: impl Iterator<Item = (f64, usize)>) -> Option<f64> {
+    let mut weights: BTreeMap<i64, usize> = BTreeMap::new();
+    weighted.for_each(|(value, weight)| {
+        *weights.entry((value * 20.0).round() as i64).or_default() += weight
+    });
+    weights
+        .into_iter()
+        .rev()
+        .max_by_key(|&(_, weight)| weight)
+        .map(|(value, _)| value as f64 / 20.0)
+}

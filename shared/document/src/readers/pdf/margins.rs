@@ -1,0 +1,65 @@
+//! Page numbers and running headers, which would otherwise land in the middle of sentences.
+
+use std::collections::HashMap;
+
+use super::glyphs::Line;
+use crate::builder::ends_sentence;
+
+/// How far, in ems, a header or footer stands from the body at least.
+const SET_OFF: f64 = 2.0;
+
+pub fn drop_running_text(pages: &mut [Vec<Line>]) {
+    let margins: Vec<Vec<usize>> = pages.iter().map(|lines| in_margins(lines)).collect();
+    let mut repeats: HashMap<_, usize> = HashMap::new();
+    for (lines, margin) in pages.iter().zip(&margins) {
+        margin.iter().for_each(|&index| *repeats.entry(pattern(&lines[index])).or_default() += 1);
+    }
+    let most_pages = pages.len().div_ceil(2).max(2);
+    let body_size = super::layout::body_size(pages);
+    for (lines, margin) in pages.iter_mut().zip(margins) {
+        for index in margin {
+            let line = &mut lines[index];
+            let is_running = repeats[&pattern(line)] >= most_pages && line.size <= body_size * 1.1;
+            if is_running || is_page_number(&line.text) {
+                line.text.clear();
+            }
+        }
+        lines.retain(|line| !line.text.is_empty());
+    }
+}
+
+/// The top and bottom lines of a page, where they stand apart and are no sentence.
+fn in_margins(lines: &[Line]) -> Vec<usize> {
+    let mut found = Vec::new();
+    for direction in [1.0, -1.0] {
+        let edge = lines.iter().map(|line| line.baseline * direction).fold(f64::MIN, f64::max);
+        let depth = |line: &Line| (edge - line.baseline * direction) / line.size;
+        let is_at_edge = |line: &Line| depth(line) < 0.5;
+        if lines.iter().all(|line| is_at_edge(line) || depth(line) > SET_OFF)
+            && !lines.iter().all(is_at_edge)
+        {
+            found.extend(
+                (0..lines.len()).filter(|&index| {
+                    is_at_edge(&lines[index]) && !ends_sentence(&lines[index].text)
+                }),
+            );
+        }
+    }
+    found
+}
+
+/// Running text keeps its place and its words; only a page number in it changes.
+fn pattern(line: &Line) -> (i64, String) {
+    let is_numbered = line.text.to_lowercase().contains("page");
+    (
+        line.baseline as i64,
+        line.text.replace(|character: char| is_numbered && character.is_ascii_digit(), ""),
+    )
+}
+
+fn is_page_number(text: &str) -> bool {
+    let words = text
+        .split([' ', '-', '–', '/'])
+        .filter(|word| !matches!(*word, "" | "Page" | "page" | "of"));
+    words.into_iter().all(|word| word.len() <= 4 && word.bytes().all(|byte| byte.is_ascii_digit()))
+}

@@ -1,0 +1,145 @@
+//! PDFs with a text layer. A PDF holds only glyphs and their positions, so paragraphs, headings
+//! and tables are inferred.
+
+mod bounds;
+mod content;
+mod fonts;
+mod glyphs;
+mod layout;
+mod margins;
+mod prose;
+
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::{Once, mpsc};
+use std::thread;
+use std::time::Instant;
+
+use pdf_extract::{Document, ObjectId};
+
+use crate::ReadError;
+use crate::builder::Builder;
+use crate::limits::{MAX_PDF_PAGES, MAX_PDF_TIME, MAX_TEXT_BYTES, MB};
+use content::{Scratch, TextLayer};
+use glyphs::Line;
+
+const THREAD: &str = "pdf-reader";
+const STACK_BYTES: usize = 64 * MB;
+
+struct Page {
+    /// `None` when the page's fonts or drawing defeated the extractor.
+    lines: Option<Vec<Line>>,
+    has_image: bool,
+}
+
+pub fn read(builder: &mut Builder, bytes: &[u8]) -> Result<(), ReadError> {
+    let pages = contained(bytes.to_vec())?;
+    if pages.iter().flat_map(|page| &page.lines).all(Vec::is_empty) {
+        let was_understood = pages.iter().all(|page| page.lines.is_some());
+        return Err(if was_understood {
+            ReadError::Scanned
+        } else {
+            malformed("its text cannot be extracted; use the original document")
+        });
+    }
+    let mut text = Vec::new();
+    for (number, page) in (1..).zip(pages) {
+        match &page.lines {
+            None => builder.unread(&format!("page {number}, whose text cannot be extracted"), ""),
+            Some(lines) if page.has_image && lines.is_empty() => {
+                builder.unread(&format!("scanned page {number}"), "")
+            }
+            Some(_) if page.has_image => builder.unread(&format!("image on page {number}"), ""),
+            Some(_) => {}
+        }
+        text.extend(page.lines);
+    }
+    margins::drop_running_text(&mut text);
+    layout::read(builder, &text);
+    Ok(())
+}
+
+/// Runs the extractor on a thread of its own, because it panics on what it does not expect and
+/// can loop. Its panic messages quote the document, so they are not printed.
+fn contained(bytes: Vec<u8>) -> Result<Vec<Page>, ReadError> {
+    static SILENCE: Once = Once::new();
+    SILENCE.call_once(|| {
+        let report = panic::take_hook();
+        panic::set_hook(Box::new(move |panic| {
+            if thread::current().name() != Some(THREAD) {
+                report(panic);
+            }
+        }));
+    });
+    let (sender, receiver) = mpsc::channel();
+    let deadline = Instant::now() + MAX_PDF_TIME;
+    let extractor = thread::Builder::new().name(THREAD.to_owned()).stack_size(STACK_BYTES);
+    extractor
+        .spawn(move || sender.send(extract(&bytes, deadline)).is_ok())
+        .map_err(|_| malformed("no memory is left to read it"))?;
+    match receiver.recv_timeout(MAX_PDF_TIME) {
+        Ok(pages) => pages,
+        Err(mpsc::RecvTimeoutError::Timeout) => Err(ReadError::TooSlow),
+        Err(mpsc::RecvTimeoutError::Disconnected) => Err(damaged()),
+    }
+}
+
+fn extract(bytes: &[u8], deadline: Instant) -> Result<Vec<Page>, ReadError> {
+    if memchr::memmem::find(bytes, b"%PDF-").is_none() {
+        return Err(malformed("the file has no PDF header"));
+    }
+    bounds::check_structure(bytes)?;
+    let mut document = Document::load_mem(bytes).map_err(|error| match error {
+        pdf_extract::Error::Decryption(_) | pdf_extract::Error::InvalidPassword => {
+            ReadError::Encrypted
+        }
+        _ => damaged(),
+    })?;
+    // Loading decrypts a file that opens without a password.
+    if document.trailer.has(b"Encrypt") {
+        return Err(ReadError::Encrypted);
+    }
+    bounds::inflate_streams(&mut document)?;
+    fonts::repair(&mut document);
+    let page_ids = page_ids(&document)?;
+
+    let scratch = Scratch::add_to(&mut document);
+    let mut pages = Vec::new();
+    let mut text_bytes = 0;
+    for id in page_ids {
+        if Instant::now() > deadline {
+            return Err(ReadError::TooSlow);
+        }
+        let page = panic::catch_unwind(AssertUnwindSafe(|| {
+            let layer = TextLayer::of_page(&document, id)?;
+            let has_image = layer.has_image;
+            scratch.show(&mut document, layer)?;
+            Some(Page { lines: glyphs::lines(&document), has_image })
+        }));
+        let page = page.ok().flatten().unwrap_or(Page { lines: None, has_image: false });
+        text_bytes += page.lines.iter().flatten().map(|line| line.text.len() + 1).sum::<usize>();
+        if text_bytes > MAX_TEXT_BYTES {
+            return Err(ReadError::TextTooLarge);
+        }
+        pages.push(page);
+    }
+    Ok(pages)
+}
+
+fn page_ids(document: &Document) -> Result<Vec<ObjectId>, ReadError> {
+    // Collecting the iterator itself would reserve room for the page count that the file claims.
+    let mut pages = document.page_iter();
+    let ids: Vec<ObjectId> = std::iter::from_fn(|| pages.next()).take(MAX_PDF_PAGES + 1).collect();
+    match ids.len() {
+        0 => Err(damaged()),
+        1..=MAX_PDF_PAGES => Ok(ids),
+        _ => Err(ReadError::TooManyPages),
+    }
+}
+
+fn malformed(cause: &str) -> ReadError {
+    ReadError::malformed("PDF", cause)
+}
+
+fn damaged() -> ReadError {
+    malformed("the file is damaged or cut short")
+}
