@@ -9,7 +9,7 @@ pub struct Frame<'a> {
     pub notes: Vec<Link>,
     /// When the text was last found unchanged. Setting it never moves a finding to another post.
     pub checked_again: Option<String>,
-    /// A sentence on how and where to dismiss a finding.
+    /// A sentence on how and where to dismiss a finding. What stands between backticks is set as code.
     pub how_to_dismiss: Option<String>,
     /// A sentence on how to get the findings that did not fit.
     pub how_to_get_all: Option<String>,

@@ -21,7 +21,7 @@ pub use layout::history;
 pub use media::{Adf, Markdown, Medium, Slack, SlackMessage, Storage};
 pub use sarif::sarif;
 pub use split::MAX_POSTS;
-pub use text::{Excerpt, printable};
+pub use text::{Excerpt, is_unprintable, printable};
 pub use wording::{advice, caveats, counted, has_failed, still_open, title, verdict};
 
 /// The whole review, in one to [`MAX_POSTS`] posts that each fit the medium.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use reqreview_review::{Finding, Review, Severity};
+use reqreview_review::{Finding, Review, Severity, rules};
 use serde_json::{Value, json};
 
 use crate::text::{percent_encoded, printable};
@@ -15,9 +15,7 @@ const RELATED_LOCATIONS: usize = 100;
 pub fn sarif(reviews: &[Review]) -> Value {
     let findings = reviews.iter().flat_map(|review| &review.findings);
     let kinds: BTreeSet<&str> = findings.map(|finding| finding.kind.as_str()).collect();
-    let rules: Vec<Value> = (kinds.into_iter())
-        .map(|kind| json!({"id": kind, "shortDescription": {"text": wording::kind_name(kind)}}))
-        .collect();
+    let rules: Vec<Value> = kinds.into_iter().map(rule).collect();
     let driver = json!({"name": "reqreview", "version": env!("CARGO_PKG_VERSION"), "rules": rules});
     let invocation = json!({
         "executionSuccessful": !reviews.iter().any(wording::has_failed),
@@ -28,6 +26,15 @@ pub fn sarif(reviews: &[Review]) -> Value {
     let mut log = json!({"$schema": SCHEMA, "version": "2.1.0"});
     log["runs"] = Value::from_iter([run]);
     log
+}
+
+fn rule(kind: &str) -> Value {
+    let mut described = json!({"id": kind, "shortDescription": {"text": wording::kind_name(kind)}});
+    if let Some(rule) = rules::ALL.iter().find(|rule| rule.name == kind) {
+        described["fullDescription"] = json!({"text": rule.summary});
+        described["help"] = json!({"text": rule.reason});
+    }
+    described
 }
 
 fn notification(review: &Review) -> Value {

@@ -10,7 +10,7 @@ use crate::{Frame, Medium};
 
 pub const MAX_POSTS: usize = 5;
 
-/// Kept free in every post for "checked again", so that adding it moves nothing.
+/// Kept free in the first post for "checked again", so that adding it moves nothing.
 const CHECKED_AGAIN_ROOM: usize = 400;
 /// No five posts hold more findings than this, which bounds the search for how many do.
 const MOST_FINDINGS: usize = 4000;
@@ -37,7 +37,7 @@ pub fn posts<M: Medium>(review: &Review, frame: &Frame) -> Vec<Vec<Block>> {
 
 /// A post that is only a panel.
 pub fn single<M: Medium>((tone, lines): (Tone, Vec<Line>), frame: &Frame) -> Vec<Block> {
-    let panel = Block::Panel(tone, clipped::<M>(lines, M::ROOM / 3).0);
+    let panel = Block::Panel(tone, clipped::<M>(lines, M::ROOM / 3));
     let lines = layout::checked_again(frame).into_iter().chain(layout::reference(frame, 1, 1));
     std::iter::once(panel).chain(footer(lines.collect())).collect()
 }
@@ -81,15 +81,15 @@ impl Plan {
         let capacity = if frame.half_size { M::ROOM / 2 } else { M::ROOM };
         let left_out = review.findings.len() - extent.findings.len();
         let (tone, opening) = layout::opening(review, frame, left_out);
-        let opening = Block::Panel(tone, clipped::<M>(opening, capacity / 2).0);
-        let footer = clipped::<M>(layout::footer(review, frame), capacity / 8).0;
+        let opening = Block::Panel(tone, clipped::<M>(opening, capacity / 2));
+        let footer = clipped::<M>(layout::footer(review, frame), capacity / 8);
 
         let room = |panel: &Block, mut footer: Vec<Line>| {
             footer.extend(layout::reference(frame, MAX_POSTS, MAX_POSTS));
-            let taken = M::size(panel) + M::size(&Block::Footer(footer)) + CHECKED_AGAIN_ROOM;
+            let taken = M::size(panel) + M::size(&Block::Footer(footer));
             capacity.saturating_sub(taken)
         };
-        let first_room = room(&opening, footer.clone());
+        let first_room = room(&opening, footer.clone()).saturating_sub(CHECKED_AGAIN_ROOM);
         let continuation = layout::continuation(MAX_POSTS, MAX_POSTS);
         let later_room = room(&Block::Panel(Tone::Neutral, continuation), Vec::new());
 
@@ -137,8 +137,8 @@ fn pack<M: Medium>(
     let mut posts = vec![Vec::new()];
     let mut room = rooms[0];
     for mut item in items {
-        let size;
-        (item.lines, size) = clipped::<M>(item.lines, largest);
+        let size = if item.fold.is_some() { M::size_in_fold } else { size_in_view::<M> };
+        let size = shorten(&mut item.lines, largest, size);
         loop {
             let post: &mut Vec<Item> = posts.last_mut()?;
             let (heading, fold) = opened_by(&item, post.last());
@@ -179,15 +179,24 @@ fn nest(items: Vec<Item>) -> Vec<Block> {
     blocks
 }
 
-/// The lines and their size. Only when no post could hold them are their longest runs shortened.
-fn clipped<M: Medium>(mut lines: Vec<Line>, room: usize) -> (Vec<Line>, usize) {
+fn size_in_view<M: Medium>(lines: &[Line]) -> usize {
+    M::size(&Block::Entry(lines.to_vec()))
+}
+
+fn clipped<M: Medium>(mut lines: Vec<Line>, room: usize) -> Vec<Line> {
+    shorten(&mut lines, room, size_in_view::<M>);
+    lines
+}
+
+/// Cuts the longest runs of lines that no post could hold whole. Returns the size that is left.
+fn shorten(lines: &mut Vec<Line>, room: usize, measure: fn(&[Line]) -> usize) -> usize {
     const SHORTEST: usize = 16;
     lines.retain(|line| !line.runs.is_empty());
     let mut longest = room;
     loop {
-        let size = M::size(&Block::Entry(lines.clone()));
+        let size = measure(lines);
         if size <= room || longest < SHORTEST {
-            return (lines, size);
+            return size;
         }
         longest = longest / 3 * 2;
         lines.iter_mut().for_each(|line| line.clip(longest));

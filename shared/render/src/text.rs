@@ -4,11 +4,15 @@
 pub fn printable(text: &str) -> String {
     let shown = |character: char| match character {
         '\t' | '\n' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}' => ' ',
-        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}' => '\u{fffd}',
-        _ if character.is_control() => '\u{fffd}',
+        _ if is_unprintable(character) => '\u{fffd}',
         _ => character,
     };
     text.chars().map(shown).collect()
+}
+
+pub fn is_unprintable(character: char) -> bool {
+    let reorders = matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    reorders || character.is_control() || matches!(character, '\u{fffe}' | '\u{ffff}')
 }
 
 /// At most `bytes` from the start, with an ellipsis when something was cut.

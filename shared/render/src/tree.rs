@@ -46,7 +46,7 @@ pub struct Run {
 pub enum Style {
     Plain,
     Strong,
-    /// A finding's id.
+    /// A finding's id, or something to type. Holds no backtick.
     Code,
     /// Holds no character that any medium gives a meaning, `&` aside.
     Link(String),
@@ -81,6 +81,12 @@ impl Line {
     pub fn id(self, id: &str) -> Self {
         let is_simple = id.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '-');
         self.push(if is_simple { Style::Code } else { Style::Plain }, id)
+    }
+
+    /// Our own sentence, in which backticks mark what a person would type.
+    pub fn instruction(self, text: &str) -> Self {
+        let styles = [Style::Plain, Style::Code].into_iter().cycle();
+        text.split('`').zip(styles).fold(self, |line, (text, style)| line.push(style, text))
     }
 
     pub fn labelled(self, label: &str, text: &str) -> Self {

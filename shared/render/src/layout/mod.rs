@@ -70,6 +70,7 @@ fn list(
     mut bullets: Vec<Line>,
     total: usize,
 ) -> Vec<Item> {
+    bullets.retain(|bullet| !bullet.runs.is_empty());
     if total > bullets.len() {
         let unnamed = total - bullets.len();
         bullets.push(Line::paragraph().plain(&format!("And {unnamed} more, not listed here.")));

@@ -44,10 +44,11 @@ pub fn notice(text: &str, frame: &Frame) -> (Tone, Vec<Line>) {
 /// The footer of a review's first post, above the reference.
 pub fn footer(review: &Review, frame: &Frame) -> Vec<Line> {
     let has_use = !review.findings.is_empty() || !review.dismissed.is_empty();
-    let how_to_dismiss = frame.how_to_dismiss.clone().filter(|_| has_use);
+    let how_to_dismiss = frame.how_to_dismiss.as_ref().filter(|_| has_use);
     let version = frame.version.as_ref().map(|version| format!("{version} ")).unwrap_or_default();
     let made = format!("Reviewed {version}{}.", wording::reviewer(review));
-    how_to_dismiss.into_iter().chain([made]).map(|text| Line::paragraph().plain(&text)).collect()
+    let instruction = how_to_dismiss.map(|text| Line::paragraph().instruction(text));
+    instruction.into_iter().chain([Line::paragraph().plain(&made)]).collect()
 }
 
 pub fn checked_again(frame: &Frame) -> Option<Line> {

@@ -55,7 +55,7 @@ fn inline(line: &Line) -> String {
             Style::Plain if position == 0 => without_block_marker(text.trim_start()),
             Style::Strong if is_worded || !touches_word => format!("**{text}**"),
             Style::Plain | Style::Strong => text,
-            Style::Code => format!("`{text}`"),
+            Style::Code => format!("`{}`", run.text),
             Style::Link(address) => format!("[{text}]({address})"),
         });
     }
@@ -72,7 +72,7 @@ fn escaped(text: &str) -> String {
     for (position, character) in text.char_indices() {
         let (before, after) = (&text[..position], &text[position + character.len_utf8()..]);
         let is_special = match character {
-            '\\' | '`' | '*' | '[' | ']' | '~' | '$' => true,
+            '\\' | '`' | '*' | '[' | ']' | '~' | '^' | '$' => true,
             '_' => {
                 !(before.ends_with(char::is_alphanumeric)
                     && after.starts_with(char::is_alphanumeric))
@@ -100,6 +100,7 @@ fn escaped(text: &str) -> String {
 fn without_block_marker(text: &str) -> String {
     let rest = text.trim_start_matches(|it: char| it.is_ascii_digit());
     let number = &text[..text.len() - rest.len()];
-    let markers: &[char] = if number.is_empty() { &['#', '>', '-', '+', '='] } else { &['.', ')'] };
+    let markers: &[char] =
+        if number.is_empty() { &['#', '>', '-', '+', '=', ':'] } else { &['.', ')'] };
     if rest.starts_with(markers) { format!("{number}\\{rest}") } else { text.to_owned() }
 }

@@ -12,7 +12,7 @@ pub use markdown::Markdown;
 pub use slack::{Slack, SlackMessage};
 pub use storage::Storage;
 
-use crate::tree::Block;
+use crate::tree::{Block, Line};
 
 pub trait Medium {
     type Post;
@@ -23,6 +23,11 @@ pub trait Medium {
 
     /// At least what the block adds to a post.
     fn size(block: &Block) -> usize;
+
+    /// The same for an entry of these lines inside a fold.
+    fn size_in_fold(lines: &[Line]) -> usize {
+        Self::size(&Block::Entry(lines.to_vec()))
+    }
 
     fn write(blocks: &[Block]) -> Self::Post;
 }

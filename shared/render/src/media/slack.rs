@@ -7,6 +7,8 @@ use crate::text::start_of;
 use crate::tree::{Block, Line, Run, Shape, Style};
 
 const MESSAGE_BLOCKS: usize = 50;
+const BLOCK_SHARE: usize = Slack::ROOM / MESSAGE_BLOCKS;
+const BETWEEN_ENTRIES: &str = "\n\n";
 const SECTION_LENGTH: usize = 3000;
 /// Escaping makes text at most five times longer, and a piece must fit in a section.
 const PIECE_BYTES: usize = 350;
@@ -28,8 +30,14 @@ impl Medium for Slack {
 
     /// Each block costs at least its share of the room, which keeps their number in bounds too.
     fn size(block: &Block) -> usize {
-        let cost = |(_, text): &(Kind, String)| length(text).max(Self::ROOM / MESSAGE_BLOCKS);
-        texts(block).iter().map(cost).sum()
+        let cost = |(_, text): &(Kind, String)| length(text).max(BLOCK_SHARE);
+        let first_section = if matches!(block, Block::Fold(..)) { BLOCK_SHARE } else { 0 };
+        first_section + texts(block).iter().map(cost).sum::<usize>()
+    }
+
+    /// A fold's entries share sections, so they cost only their text.
+    fn size_in_fold(lines: &[Line]) -> usize {
+        sections(lines).iter().map(|text| length(text) + BETWEEN_ENTRIES.len()).sum()
     }
 
     fn write(blocks: &[Block]) -> SlackMessage {
@@ -61,15 +69,20 @@ fn slack_block((kind, text): (Kind, String)) -> Value {
     }
 }
 
-/// The kind and text of each Slack block. Slack cannot fold, so a fold's title is a caption.
+/// The kind and text of each Slack block.
 fn texts(block: &Block) -> Vec<(Kind, String)> {
     let all = |kind, lines| sections(lines).into_iter().map(|text| (kind, text)).collect();
     match block {
         Block::Panel(_, lines) | Block::Entry(lines) => all(Kind::Section, lines),
         Block::Heading(text) => vec![(Kind::Header, (*text).to_owned())],
         Block::Fold(title, blocks) => {
-            let caption = (Kind::Context, title.clone());
-            std::iter::once(caption).chain(blocks.iter().flat_map(texts)).collect()
+            // Slack has no folds. Long sections come closest: it cuts them off at "Show more".
+            let mut shared = Vec::new();
+            for (_, text) in blocks.iter().flat_map(texts) {
+                append(&mut shared, BETWEEN_ENTRIES, "", &text);
+            }
+            let sections = shared.into_iter().map(|text| (Kind::Section, text));
+            std::iter::once((Kind::Context, title.clone())).chain(sections).collect()
         }
         Block::Footer(lines) => all(Kind::Context, lines),
     }
@@ -90,16 +103,20 @@ fn sections(lines: &[Line]) -> Vec<String> {
         }
         let mut joint = format!("\n{marker}");
         for piece in pieces {
-            match sections.last_mut() {
-                Some(last) if length(last) + joint.len() + length(&piece) <= SECTION_LENGTH => {
-                    last.extend([joint.as_str(), &piece]);
-                }
-                _ => sections.push(format!("{marker}{piece}")),
-            }
-            joint.clear();
+            append(&mut sections, &std::mem::take(&mut joint), marker, &piece);
         }
     }
     sections
+}
+
+/// Adds text to the last section after `joint`, or else to a new one after `opening`.
+fn append(sections: &mut Vec<String>, joint: &str, opening: &str, text: &str) {
+    match sections.last_mut() {
+        Some(last) if length(last) + length(joint) + length(text) <= SECTION_LENGTH => {
+            last.extend([joint, text]);
+        }
+        _ => sections.push(format!("{opening}{text}")),
+    }
 }
 
 /// A run as mrkdwn, in pieces between which a section may end.
