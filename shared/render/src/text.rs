@@ -65,7 +65,7 @@ pub struct Excerpt {
 }
 
 impl Excerpt {
-    const BYTES: usize = 900;
+    const BYTES: usize = 1500;
 
     pub fn new(clause: &str, span: Option<&str>) -> Self {
         let fault = span.and_then(|span| locate(clause, span)).unwrap_or_default();

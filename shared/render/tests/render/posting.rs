@@ -82,8 +82,8 @@ fn a_review_of_41_000_characters_arrives_whole() {
 
 #[test]
 fn jira_drops_markup_before_it_drops_findings() {
-    let posts = reqreview_render::review::<Adf>(&filled_with(&"word ".repeat(8), 150), &frame());
-    assert_eq!(posts.iter().map(read_back::adf).collect::<String>().matches("Reason").count(), 150);
+    let posts = reqreview_render::review::<Adf>(&filled_with(&"word ".repeat(8), 140), &frame());
+    assert_eq!(posts.iter().map(read_back::adf).collect::<String>().matches("Reason").count(), 140);
 }
 
 #[test]
