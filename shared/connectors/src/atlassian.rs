@@ -162,11 +162,7 @@ impl Api {
     fn authenticated(&self, call: &Call, reply: Reply) -> Result<Reply, Error> {
         // Jira carries on anonymously after a failed login, even to a 200, and says so only here.
         let login_failed = (reply.header("x-seraph-loginreason"))
-            .is_some_and(|reason| reason.contains("FAILED") || reason.contains("DENIED"));
-        // Jira also answers 401 with AUTHORISATION_FAILED, which a new token does not fix.
-        if reply.header("x-seraph-loginreason") == Some("AUTHORISATION_FAILED") {
-            return Err(self.forbidden(call));
-        }
+            .is_some_and(|reason| reason.contains("AUTHENTICAT"));
         if !login_failed && reply.status != StatusCode::UNAUTHORIZED {
             return Ok(reply);
         }

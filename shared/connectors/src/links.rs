@@ -38,16 +38,8 @@ impl Site {
         format!("{}/wiki/pages/viewpage.action?pageId={page_id}", self.origin())
     }
 
-    pub fn page_comment_url(&self, page_id: &str, comment_id: &str) -> String {
-        format!("{}&focusedCommentId={comment_id}", self.page_url(page_id))
-    }
-
     pub fn ticket_url(&self, key: &str) -> String {
         format!("{}/browse/{key}", self.origin())
-    }
-
-    pub fn ticket_comment_url(&self, key: &str, comment_id: &str) -> String {
-        format!("{}?focusedCommentId={comment_id}", self.ticket_url(key))
     }
 
     pub fn link(&self, url: &str) -> Option<Link> {

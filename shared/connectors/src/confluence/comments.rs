@@ -93,12 +93,6 @@ impl Confluence {
         self.0.accepted(&call, reply).map(drop)
     }
 
-    /// A comment that is already gone is no error.
-    pub async fn delete_comment(&self, id: &str) -> Result<(), Error> {
-        let (path, purpose) = (comment_path(id)?, format!("delete comment {id}"));
-        self.delete(&Call::new(Method::DELETE, path, purpose, "delete:comment:confluence")).await
-    }
-
     async fn list_comments(&self, path: String, purpose: String) -> Result<Vec<Comment>, Error> {
         let path = format!("{path}?body-format=storage&sort=created-date&limit={PAGE_SIZE}");
         self.list(Call::new(Method::GET, path, purpose, READ_COMMENTS)).await

@@ -125,10 +125,6 @@ impl Confluence {
         self.0.accepted(call, reply)
     }
 
-    async fn delete(&self, call: &Call) -> Result<(), Error> {
-        crate::error::found(self.0.accepted(call, self.send(call).await?)).map(drop)
-    }
-
     /// Every entry of a listing, or an error: a part could hide one of our own posts.
     async fn list<T: DeserializeOwned>(&self, mut call: Call) -> Result<Vec<T>, Error> {
         let mut entries = Vec::new();

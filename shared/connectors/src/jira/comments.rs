@@ -9,7 +9,6 @@ use serde_json::{Value, json};
 
 use super::{Account, Issue, Jira, READ, WRITE, issue_path};
 use crate::atlassian::{Call, Created, checked_id, id};
-use crate::error::found;
 use crate::transport::Reply;
 use crate::{Error, limits};
 
@@ -132,13 +131,6 @@ impl Jira {
         let call = Call::new(Method::PUT, path, format!("edit its comment on ticket {key}"), WRITE)
             .with(internal(adf, properties));
         self.written(&call, self.0.send(&call).await?).map(drop)
-    }
-
-    /// A comment that is already gone is no error.
-    pub async fn delete_comment(&self, key: &str, id: &str) -> Result<(), Error> {
-        let purpose = format!("delete its comment on ticket {key}");
-        let call = Call::new(Method::DELETE, comment_path(key, id)?, purpose, WRITE);
-        found(self.written(&call, self.0.send(&call).await?)).map(drop)
     }
 
     async fn comments_from(&self, key: &str, start: usize) -> Result<Listing, Error> {

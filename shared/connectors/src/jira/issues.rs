@@ -17,8 +17,6 @@ pub struct Issue {
     pub summary: String,
     /// The description and the acceptance-criteria fields, where they are filled in.
     pub fields: Vec<Field>,
-    /// When anything on the ticket last changed, a comment included, as Jira writes it.
-    pub updated: Option<String>,
     pub is_service_desk: bool,
 }
 
@@ -66,7 +64,6 @@ impl From<IssueJson> for Issue {
             key,
             summary: fields["summary"].as_str().unwrap_or_default().to_owned(),
             fields: filled.collect(),
-            updated: fields["updated"].as_str().map(str::to_owned),
             is_service_desk: fields["project"]["projectTypeKey"] == "service_desk",
         }
     }

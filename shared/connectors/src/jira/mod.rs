@@ -5,15 +5,13 @@ mod issues;
 
 use reqwest::Method;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
 
 pub use crate::atlassian::Account;
 pub use comments::Comment;
 pub use issues::{Field, Issue};
 
 use crate::Error;
-use crate::atlassian::{Api, Call, checked_id, encoded};
-use crate::error::found;
+use crate::atlassian::{Api, Call};
 use crate::links::{is_id, is_issue_key};
 use crate::transport::Reply;
 
@@ -38,37 +36,6 @@ impl Jira {
             return Err(reply.passing("did not say who we are"));
         }
         Ok(known.get_or_init(|| account).clone())
-    }
-
-    /// Creates or replaces a value of up to 32,768 characters beside a comment.
-    pub async fn set_comment_property(
-        &self,
-        comment_id: &str,
-        key: &str,
-        value: &Value,
-    ) -> Result<(), Error> {
-        let path = format!("{V3}/comment/{}/properties/{}", checked_id(comment_id)?, encoded(key));
-        let purpose = format!("keep data beside comment {comment_id}");
-        self.send(&Call::new(Method::PUT, path, purpose, WRITE).with(value.clone())).await.map(drop)
-    }
-
-    pub async fn issue_property(&self, issue_key: &str, key: &str) -> Result<Option<Value>, Error> {
-        let path = format!("{}/properties/{}", issue_path(issue_key)?, encoded(key));
-        let call = Call::new(Method::GET, path, format!("read the data beside {issue_key}"), READ);
-        let property = found(self.fetch::<Value>(&call).await)?;
-        Ok(property.and_then(|mut property| property.get_mut("value").map(Value::take)))
-    }
-
-    /// Needs the "Edit issues" permission, which commenting does not.
-    pub async fn set_issue_property(
-        &self,
-        issue_key: &str,
-        key: &str,
-        value: &Value,
-    ) -> Result<(), Error> {
-        let path = format!("{}/properties/{}", issue_path(issue_key)?, encoded(key));
-        let purpose = format!("keep data beside {issue_key}");
-        self.send(&Call::new(Method::PUT, path, purpose, WRITE).with(value.clone())).await.map(drop)
     }
 
     async fn send(&self, call: &Call) -> Result<Reply, Error> {

@@ -121,7 +121,7 @@ proptest! {
         let token = STANDARD_NO_PAD.encode(id.to_le_bytes()).replace('/', "-").replace('+', "_");
         let tiny = format!("/wiki/x/{}", token.trim_end_matches('A'));
         prop_assert_eq!(link(&tiny), Some(page_link(id)));
-        let ours = site().page_comment_url(&id.to_string(), "7");
+        let ours = site().page_url(&id.to_string());
         prop_assert_eq!(site().link(&ours), Some(page_link(id)));
     }
 

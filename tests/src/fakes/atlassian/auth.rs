@@ -81,7 +81,6 @@ fn scope(method: &str, path: &[&str]) -> &'static str {
             "read:page:confluence"
         }
         ("GET", _) => "read:comment:confluence",
-        ("DELETE", _) => "delete:comment:confluence",
         _ => "write:comment:confluence",
     }
 }

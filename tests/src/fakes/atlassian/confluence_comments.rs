@@ -1,12 +1,12 @@
 //! Confluence's footer comments and their properties.
 
-use axum::response::{IntoResponse, Response};
+use axum::response::Response;
 use serde_json::{Value, json};
 
 use super::confluence::{body, error, find, listing, missing};
 use super::site::fits_property;
 use super::{Comment, Site, storage};
-use crate::fakes::api::{Request, answer, status, text};
+use crate::fakes::api::{Request, answer, text};
 
 pub(super) fn route(site: &mut Site, request: &Request, path: &[&str]) -> Response {
     match (request.method.as_str(), path) {
@@ -21,10 +21,6 @@ pub(super) fn route(site: &mut Site, request: &Request, path: &[&str]) -> Respon
         ("GET", ["footer-comments", id]) => answer(200, to_json(&site.comments[*id], request)),
         ("GET", ["footer-comments", id, "children"]) => list(site, request, path, id),
         ("PUT", ["footer-comments", id]) => edit(site, request, id),
-        ("DELETE", ["footer-comments", id]) => {
-            site.comments.remove(*id);
-            status(204).into_response()
-        }
         ("GET", ["comments", id, "properties"]) => {
             let (comment, wanted) = (&site.comments[*id], request.query("key"));
             let keys = comment.properties.keys();

@@ -1,11 +1,11 @@
 //! Jira's issues, links and comments.
 
-use axum::response::{IntoResponse, Response};
+use axum::response::Response;
 use serde_json::{Value, json};
 
 use super::site::fits_property;
 use super::{Comment, Site, Ticket, adf};
-use crate::fakes::api::{Request, answer, items, status, text};
+use crate::fakes::api::{Request, answer, items, text};
 
 const COMMENT_CHARACTERS: usize = 32_767;
 const COMMENTS: usize = 5_000;
@@ -13,17 +13,6 @@ const COMMENTS: usize = 5_000;
 pub(super) fn v3(site: &mut Site, request: &Request, path: &[&str]) -> Response {
     match (request.method.as_str(), path) {
         ("GET", ["myself"]) => answer(200, site.account().to_json()),
-        ("PUT", ["comment", id, "properties", key]) => {
-            let value = request.json();
-            match site.comments.get_mut(*id) {
-                None => error(404, "The comment was not found."),
-                Some(_) if !fits_property(key, &value) => error(400, "The value is too long."),
-                Some(comment) => {
-                    let old = comment.properties.insert((*key).into(), value);
-                    status(if old.is_some() { 200 } else { 201 }).into_response()
-                }
-            }
-        }
         (_, ["issue", key, rest @ ..]) => match current_key(site, key) {
             Some(key) => on_issue(site, request, &key, rest),
             None => missing_issue(),
@@ -70,10 +59,6 @@ fn on_issue(site: &mut Site, request: &Request, key: &str, path: &[&str]) -> Res
             error(400, "You do not have the permission to edit this comment.")
         }
         ("PUT", ["comment", id]) => write(site, request, key, Some(id)),
-        ("DELETE", ["comment", id]) => {
-            site.comments.remove(*id);
-            status(204).into_response()
-        }
         _ => error(405, "No such route"),
     }
 }
