@@ -1,5 +1,6 @@
 //! One fault in a document.
 
+use std::cmp::Reverse;
 use std::fmt;
 use std::str::FromStr;
 
@@ -35,6 +36,27 @@ pub struct Finding {
     /// What a developer would build if nobody answers the question.
     pub assumption: Option<String>,
     pub rewrite: Option<String>,
+}
+
+impl Finding {
+    /// Whether it faults how one clause is worded, rather than how clauses fit together.
+    pub fn is_about_wording(&self) -> bool {
+        ![kind::GAP, kind::CONTRADICTION, kind::DUPLICATE, kind::NEAR_DUPLICATE]
+            .contains(&self.kind.as_str())
+    }
+
+    /// The topic without the differences of case and punctuation that models bring to it.
+    pub(crate) fn topic_key(&self) -> String {
+        let topic = self.topic.as_deref().unwrap_or_default();
+        topic.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    }
+
+    /// Sorts the worst first, then in the document's order.
+    pub(crate) fn rank(&self) -> impl Ord + use<> {
+        let offset = || self.quote.as_ref()?.find(self.span.as_deref()?);
+        let place = self.clauses.first().map_or(usize::MAX, |id| id.index());
+        (Reverse(self.severity), place, offset(), self.id.clone())
+    }
 }
 
 /// Ordered from least to most costly.

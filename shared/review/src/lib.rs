@@ -1,16 +1,29 @@
 //! Rules, prompts, gates and the verification loop. No I/O: the caller supplies a [`Model`].
 
+mod commands;
+mod digest;
 mod finding;
+mod finding_id;
+mod history;
 mod model;
+mod prompts;
 mod record;
+mod request;
 mod review;
 pub mod rules;
+mod similarity;
 mod standards;
+mod standards_file;
+mod verify;
 
+pub use commands::Command;
 pub use finding::{Finding, Severity, kind};
 pub use model::{Answer, Call, Model, ModelError, Models, Purpose, Usage};
 pub use record::Record;
+pub use request::{Request, fall_back, review};
 pub use review::{
-    Change, Dismissal, FixedFinding, ReadClause, Review, Status, UnfollowedCommand, UnmetCriterion,
+    Change, Dismissal, FixedFinding, ReadClause, Review, SavedReviewError, Status,
+    UnfollowedCommand, UnmetCriterion,
 };
 pub use standards::{Budget, Standards};
+pub use standards_file::StandardsError;

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use reqreview_document::ClauseId;
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use crate::Review;
+use crate::digest::digest;
 
 /// A review without the text that it does not show. Enough to render it and to review what changed.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -36,5 +36,5 @@ impl From<Review> for Record {
 }
 
 pub(crate) fn fingerprint(text: &str) -> String {
-    hex::encode(&Sha256::digest(text)[..6])
+    digest([text], 12)
 }

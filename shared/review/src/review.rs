@@ -50,6 +50,18 @@ pub struct Review {
 impl Review {
     pub const VERSION: u32 = 1;
 
+    /// Opens a saved review.
+    pub fn from_json(json: &str) -> Result<Self, SavedReviewError> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            version: u32,
+        }
+        match serde_json::from_str::<Versioned>(json)?.version {
+            Self::VERSION => Ok(serde_json::from_str(json)?),
+            version => Err(SavedReviewError::UnknownVersion(version)),
+        }
+    }
+
     pub fn clause(&self, id: ClauseId) -> Option<&ReadClause> {
         let position = self.clauses.binary_search_by_key(&id, |clause| clause.id).ok()?;
         Some(&self.clauses[position])
@@ -64,6 +76,20 @@ impl Review {
     pub fn is_final(&self) -> bool {
         self.status == Status::Verified
             || (self.status == Status::RulesOnly && self.fallback.is_none())
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum SavedReviewError {
+    #[error("it is not the output of `reqreview review --format json`: {0}")]
+    Malformed(serde_json::Error),
+    #[error("it has format version {0}, which this release does not know; upgrade reqreview")]
+    UnknownVersion(u32),
+}
+
+impl From<serde_json::Error> for SavedReviewError {
+    fn from(error: serde_json::Error) -> Self {
+        Self::Malformed(error)
     }
 }
 

@@ -1,0 +1,143 @@
+//! `dismiss` and `reopen`, as people type them in replies.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use crate::digest::digest;
+use crate::{Dismissal, Finding, Review, Severity, Status, UnfollowedCommand};
+
+/// A reason is shown in every later review, so a pasted essay is shortened.
+const MAX_REASON_CHARS: usize = 500;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Command {
+    /// Who typed it.
+    pub by: String,
+    verb: Verb,
+    ids: Vec<String>,
+    reason: String,
+    origin: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Verb {
+    Dismiss,
+    Reopen,
+}
+
+impl Verb {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Dismiss => "dismiss",
+            Self::Reopen => "reopen",
+        }
+    }
+}
+
+impl Command {
+    /// Reads `dismiss ID[, ID…]: reason` or `reopen ID`. `origin` names the reply that holds the line.
+    pub fn parse(line: &str, by: &str, origin: &str) -> Option<Self> {
+        let (mut word, mut rest) = first_word(line);
+        let verb_of = |word: &str| {
+            [Verb::Dismiss, Verb::Reopen].into_iter().find(|v| v.name().eq_ignore_ascii_case(word))
+        };
+        // An editor starts a reply with a mention, and a name can be several words long.
+        let mut name_words = if line.trim_start().starts_with('@') { 4 } else { 0 };
+        while verb_of(word).is_none() && name_words > 0 {
+            (word, rest) = first_word(rest.trim_start_matches(|c: char| !c.is_alphanumeric()));
+            name_words -= 1;
+        }
+        let verb = verb_of(word)?;
+        let (id, mut rest) = first_word(rest.trim_start_matches(':'));
+        // "Dismiss the dialog first" is conversation; "dismiss 7f3a" and "dismiss zzzzz:" are typos.
+        let is_typo = id.contains(|c: char| c.is_ascii_digit())
+            || (!id.is_empty() && (rest.is_empty() || rest.starts_with(':')));
+        if !is_id(id) && !is_typo {
+            return None;
+        }
+        let mut ids = vec![id.to_lowercase()];
+        while let Some(list) = rest.strip_prefix(',').or_else(|| rest.strip_prefix(" and "))
+            && let (id, after) = first_word(list)
+            && is_id(id)
+        {
+            ids.push(id.to_lowercase());
+            rest = after;
+        }
+        let reason = rest.trim_start_matches(|c: char| c.is_whitespace() || ":：,.-–—".contains(c));
+        let reason = match reason.char_indices().nth(MAX_REASON_CHARS) {
+            Some((end, _)) => format!("{}…", &reason[..end]),
+            None => reason.trim_end().to_owned(),
+        };
+        Some(Self { by: by.to_owned(), verb, ids, reason, origin: origin.to_owned() })
+    }
+
+    /// The keys under which this command's dismissals of the `ended` findings are remembered.
+    pub(crate) fn keys_for(&self, ended: &HashSet<&str>) -> Vec<String> {
+        let ids = self.ids.iter().filter(|id| ended.contains(id.as_str()));
+        ids.filter(|_| self.verb == Verb::Dismiss).map(|id| self.key(id)).collect()
+    }
+
+    fn key(&self, id: &str) -> String {
+        digest([self.origin.as_str(), id, &self.reason], 12)
+    }
+}
+
+fn is_id(word: &str) -> bool {
+    (5..=8).contains(&word.len()) && word.chars().all(|c| c.is_ascii_hexdigit())
+}
+
+/// The first word without the marks that people put around one, and what follows it.
+fn first_word(text: &str) -> (&str, &str) {
+    let text = text.trim_start_matches(|c: char| c.is_whitespace() || "@#/`*[(".contains(c));
+    let (word, rest) =
+        text.split_at(text.find(|c: char| !c.is_alphanumeric()).unwrap_or(text.len()));
+    (word, rest.trim_start_matches(['`', '*', ']', ')']))
+}
+
+impl Review {
+    /// Sorts the findings into open and dismissed by all of the commands so far, oldest first.
+    pub fn follow(&mut self, commands: &[Command]) {
+        self.findings.extend(self.dismissed.drain(..).map(|dismissal| dismissal.finding));
+        self.findings.sort_by_cached_key(Finding::rank);
+        let (in_force, unfollowed) = self.weigh(commands);
+        self.unfollowed_commands = unfollowed;
+        let is_dismissed = |finding: &mut Finding| in_force.contains_key(finding.id.as_str());
+        for finding in self.findings.extract_if(.., is_dismissed) {
+            let Command { by, reason, .. } = in_force[finding.id.as_str()].clone();
+            self.dismissed.push(Dismissal { finding, by, reason });
+        }
+        self.ready = self.status == Status::Verified && self.count(Severity::High) == 0;
+    }
+
+    /// The dismissal in force for each id, and each id's last command where it could not be followed.
+    fn weigh<'a>(
+        &self,
+        commands: &'a [Command],
+    ) -> (HashMap<&'a str, &'a Command>, Vec<UnfollowedCommand>) {
+        let known: HashSet<&str> = self.findings.iter().map(|finding| &*finding.id).collect();
+        let lapsed: HashSet<&String> = self.lapsed_commands.iter().collect();
+        let mut in_force = HashMap::new();
+        let mut unfollowed = BTreeMap::new();
+        for command in commands {
+            for id in &command.ids {
+                let obstacle = match command.verb {
+                    Verb::Dismiss if lapsed.contains(&command.key(id)) => {
+                        Some("the finding's text has changed since")
+                    }
+                    _ if !known.contains(id.as_str()) => Some("no finding has this id"),
+                    Verb::Dismiss if command.reason.is_empty() => Some("it gives no reason"),
+                    Verb::Dismiss => in_force.insert(id.as_str(), command).and(None),
+                    Verb::Reopen => in_force.remove(id.as_str()).and(None),
+                };
+                unfollowed.insert(id, obstacle.map(|why| (command, why)));
+            }
+        }
+        let unfollowed = unfollowed.into_iter().filter_map(|(id, outcome)| {
+            outcome.map(|(command, why)| UnfollowedCommand {
+                command: format!("{} {id}", command.verb.name()),
+                by: command.by.clone(),
+                why: why.to_owned(),
+            })
+        });
+        (in_force, unfollowed.collect())
+    }
+}

@@ -1,0 +1,129 @@
+//! Turns the last state of a draft into a review that claims no more than was checked.
+
+use std::collections::HashSet;
+
+use reqreview_document::ClauseId;
+
+use super::Brief;
+use super::draft::{COMPLETENESS, Draft, Part, Stage, Standing};
+use crate::{Finding, Review, Status, UnmetCriterion};
+
+/// Reasons given for one criterion; the rest are counted.
+const MAX_REASONS: usize = 3;
+
+pub(super) fn review(brief: &Brief, mut draft: Draft) -> Review {
+    if draft.missing.is_some() {
+        return Review {
+            status: Status::NotReviewable,
+            missing: draft.missing,
+            ..Review::default()
+        };
+    }
+    let unmet_criteria = unmet_criteria(&draft);
+    // Without the grader's word, an earlier finding stays open.
+    for part in draft.findings.iter_mut().filter(|part| part.stage == Stage::Settled) {
+        part.stage = Stage::Accepted;
+    }
+    let accepted_as = |standing: Standing| -> Vec<ClauseId> {
+        let sound = draft.unfaulted().filter(|(_, part)| part.stands() && part.value == standing);
+        sound.map(|(id, _)| id).collect()
+    };
+    let standing = draft.findings.iter().filter(|part| part.stands());
+    let mut review = Review {
+        status: if unmet_criteria.is_empty() { Status::Verified } else { Status::Unverified },
+        summary: if draft.summary.stands() { draft.summary.value.clone() } else { String::new() },
+        findings: standing.map(|part| part.value.clone()).collect(),
+        confirmed_facts: accepted_as(Standing::Confirmed),
+        background: accepted_as(Standing::Background),
+        unmet_criteria,
+        ..Review::default()
+    };
+    if review.is_final() && review.findings.is_empty() && review.confirmed_facts.is_empty() {
+        review.status = Status::NotReviewable;
+        review.missing = Some("No sentence says what a system must do.".to_owned());
+    }
+    add_rules_for_unread_clauses(brief, &draft, &mut review);
+    if let dropped @ 1.. = draft.findings_at(Stage::Rejected).count() {
+        review
+            .notes
+            .push(format!("Findings left out because they failed verification: {dropped}."));
+    }
+    if let windows @ 2.. = brief.excerpts.windows.len() {
+        review.notes.push(format!(
+            "The document is too long for one reading, so the model looked for contradictions \
+             within each of {windows} parts, not between them."
+        ));
+    }
+    review
+}
+
+/// The clauses that no usable answer covers.
+fn unread_clauses(draft: &Draft) -> Vec<ClauseId> {
+    let rejected = draft.findings_at(Stage::Rejected);
+    let drafted: HashSet<&ClauseId> =
+        rejected.flat_map(|index| &draft.findings[index].value.clauses).collect();
+    let unwritten = draft.unfaulted().filter(|(_, part)| part.stage == Stage::Unwritten);
+    unwritten.map(|(id, _)| id).filter(|id| !drafted.contains(id)).collect()
+}
+
+fn add_rules_for_unread_clauses(brief: &Brief, draft: &Draft, review: &mut Review) {
+    let unread: HashSet<ClauseId> = unread_clauses(draft).into_iter().collect();
+    let is_on_unread = |finding: &&Finding| finding.clauses.iter().all(|id| unread.contains(id));
+    let before = review.findings.len();
+    review.findings.extend(brief.candidates.iter().filter(is_on_unread).cloned());
+    if review.findings.len() > before {
+        let note = "Where the model reviewed nothing, the findings are the pattern rules'.";
+        review.notes.push(note.to_owned());
+    }
+}
+
+/// Empty only when every part that will be posted passed the gates and the grader.
+fn unmet_criteria(draft: &Draft) -> Vec<UnmetCriterion> {
+    fn state<T>(part: &Part<T>) -> (Stage, Option<&UnmetCriterion>) {
+        (part.stage, part.objections.last())
+    }
+    let parts: Vec<(Stage, Option<&UnmetCriterion>)> = (draft.findings.iter().map(state))
+        .chain(draft.unfaulted().map(|(_, part)| state(part)))
+        .chain(draft.coverage.iter().map(state))
+        .chain([state(&draft.summary)])
+        .collect();
+    let rejected = parts.iter().filter(|(stage, _)| *stage == Stage::Rejected);
+    let mut unmet: Vec<UnmetCriterion> = rejected.filter_map(|(_, why)| why.cloned()).collect();
+
+    let mut add = |criterion: &str, reason: String| {
+        unmet.insert(0, UnmetCriterion { criterion: criterion.to_owned(), reason });
+    };
+    let because =
+        |cause: Option<String>| cause.map(|cause| format!(": {cause}")).unwrap_or_default();
+    let cause = because(draft.drafting_error.as_ref().map(ToString::to_string));
+    if let unread @ [_, ..] = unread_clauses(draft).as_slice() {
+        let (count, all) = (unread.len(), draft.clauses.len());
+        add(COMPLETENESS, format!("The model did not review {count} of {all} clauses{cause}."));
+    }
+    if draft.owed_passes > 0 {
+        add(COMPLETENESS, format!("The search for gaps and contradictions did not finish{cause}."));
+    }
+    if parts.iter().any(|(stage, _)| matches!(stage, Stage::Drafted | Stage::Settled)) {
+        let cause = because(draft.grading_error.clone());
+        add("grading", format!("The grader did not approve this review{cause}."));
+    }
+    by_criterion(unmet)
+}
+
+fn by_criterion(failures: Vec<UnmetCriterion>) -> Vec<UnmetCriterion> {
+    let mut groups: Vec<(String, Vec<String>)> = Vec::new();
+    for UnmetCriterion { criterion, reason } in failures {
+        match groups.iter_mut().find(|(name, _)| *name == criterion) {
+            Some((_, reasons)) if reasons.contains(&reason) => {}
+            Some((_, reasons)) => reasons.push(reason),
+            None => groups.push((criterion, vec![reason])),
+        }
+    }
+    let join = |(criterion, mut reasons): (String, Vec<String>)| {
+        if let more @ 1.. = reasons.len().saturating_sub(MAX_REASONS) {
+            reasons.splice(MAX_REASONS.., [format!("And {more} more.")]);
+        }
+        UnmetCriterion { criterion, reason: reasons.join(" ") }
+    };
+    groups.into_iter().map(join).collect()
+}
