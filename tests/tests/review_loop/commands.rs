@@ -1,0 +1,81 @@
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use reqreview_review::{Command, Finding, Review, Severity, Status};
+
+fn following(lines: &[&str]) -> Review {
+    let finding =
+        |id: &str| Finding { id: id.into(), severity: Severity::High, ..Finding::default() };
+    let findings = vec![finding("7f3a9"), finding("abcde")];
+    let mut review = Review { status: Status::Verified, findings, ..Review::default() };
+    let commands: Vec<_> =
+        lines.iter().filter_map(|line| Command::parse(line, "author", "1")).collect();
+    review.follow(&commands);
+    review
+}
+
+#[test]
+fn a_dismissal_is_read_as_people_type_it() {
+    for line in [
+        "dismiss 7f3a9: the contract sets it",
+        "  DISMISS 7F3A9 - the contract sets it ",
+        "Dismiss #7f3a9 — the contract sets it",
+        "dismiss: `7f3a9`, the contract sets it",
+        "dismiss\u{a0}[7f3a9] the contract sets it",
+        "@Review Bot dismiss 7f3a9:the contract sets it",
+    ] {
+        let review = following(&[line]);
+        assert_eq!(review.dismissed.len(), 1, "{line}");
+        assert_eq!(review.dismissed[0].reason, "the contract sets it", "{line}");
+    }
+}
+
+#[test]
+fn conversation_is_no_command() {
+    for line in [
+        "Dismiss the dialog first",
+        "Should we dismiss 7f3a9: yes?",
+        "dismissed 7f3a9: x",
+        "reopen",
+    ] {
+        assert_eq!(Command::parse(line, "author", "1"), None, "{line}");
+    }
+}
+
+#[test]
+fn the_last_command_wins_and_decides_readiness() {
+    assert!(following(&["dismiss 7f3a9, abcde: both are fine"]).ready);
+    let review = following(&["dismiss 7f3a9 and abcde: fine", "reopen abcde"]);
+    assert_eq!(
+        (review.ready, &*review.findings[0].id, review.dismissed.len()),
+        (false, "abcde", 1)
+    );
+}
+
+#[test]
+fn a_command_that_cannot_be_followed_is_listed_until_it_is_corrected() {
+    let review = following(&["dismiss 7f3a9", "dismiss 00000: gone", "dismiss zzzzz: typo"]);
+    let listed: Vec<_> =
+        review.unfollowed_commands.iter().map(|c| (&*c.command, &*c.why)).collect();
+    assert_eq!(
+        listed,
+        [
+            ("dismiss 00000", "no finding has this id"),
+            ("dismiss 7f3a9", "it gives no reason"),
+            ("dismiss zzzzz", "no finding has this id"),
+        ]
+    );
+    assert_eq!(
+        following(&["dismiss 7f3a9", "dismiss 7f3a9: now with one"]).unfollowed_commands,
+        []
+    );
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn no_reply_loses_a_finding(lines in prop::collection::vec("(@é )?(dismiss|reopen)?[ :]?(7f3a9|abcde)?\\PC{0,12}", 0..6)) {
+        let review = following(&lines.iter().map(String::as_str).collect::<Vec<_>>());
+        prop_assert_eq!(review.findings.len() + review.dismissed.len(), 2);
+    }
+}

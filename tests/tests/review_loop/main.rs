@@ -1,0 +1,9 @@
+//! The verification loop, through its one call, against scripted models.
+
+mod commands;
+mod convergence;
+mod gates;
+mod grading;
+mod long_documents;
+mod script;
+mod standards;
