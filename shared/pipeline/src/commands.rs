@@ -1,0 +1,100 @@
+//! `dismiss` and `reopen`, read from people's replies where the document lives.
+
+use futures::{StreamExt, TryStreamExt, stream};
+use reqreview_connectors::confluence::Comment;
+use reqreview_connectors::{Confluence, Error, jira, limits};
+use reqreview_document::{Document, Format, ReadError, read, read_adf};
+use reqreview_review::Command;
+
+use crate::history::History;
+use crate::reference::{Reference, Stamp};
+use crate::run::Run;
+
+/// Replies are read under this many of our newest posts. Each costs a call.
+const POSTS: usize = 200;
+/// Replies to replies are followed this far.
+const DEPTH: usize = 5;
+const UNNAMED: &str = "someone";
+
+pub enum Commands {
+    Read(Vec<Command>),
+    /// The ids of our comments on a page, whose replies are still to be fetched.
+    Under(Vec<String>),
+}
+
+impl Default for Commands {
+    fn default() -> Self {
+        Self::Read(Vec::new())
+    }
+}
+
+impl Commands {
+    pub fn on_page(history: &History) -> Self {
+        let posts = history.reviews(Stamp::HERE).flat_map(|(answer, _)| &answer.posts);
+        Self::Under(posts.take(POSTS).map(|post| post.id.clone()).collect())
+    }
+
+    pub fn on_ticket(issue: &jira::Issue, replies: &[jira::Comment]) -> Self {
+        let commands =
+            replies.iter().filter(|reply| reply.is_from_staff(issue)).flat_map(|reply| {
+                let by = reply.author.display_name.as_deref().unwrap_or(UNNAMED);
+                typed(read_adf(&reply.body), by, &reply.id)
+            });
+        Self::Read(commands.collect())
+    }
+
+    /// Oldest first.
+    pub async fn fetch(&self, run: &Run<'_>) -> Result<Vec<Command>, Error> {
+        let posts = match self {
+            Self::Read(commands) => return Ok(commands.clone()),
+            Self::Under(posts) => posts.clone(),
+        };
+        let confluence = run.services.connectors.confluence(run.schedule.review_by)?;
+        let mut replies = replies_under(&confluence, posts).await?;
+        replies.sort_by_cached_key(|it| (it.written_at.clone(), it.id.len(), it.id.clone()));
+        let in_reply = |reply: &Comment| {
+            typed(read(reply.storage.as_bytes(), Format::Storage), &reply.author_id, &reply.id)
+        };
+        let mut commands: Vec<Command> = replies.iter().flat_map(in_reply).collect();
+
+        let mut authors: Vec<&str> = commands.iter().map(|command| command.by.as_str()).collect();
+        authors.sort_unstable();
+        authors.dedup();
+        // A dismissal counts even when the token may not read names.
+        let names = confluence.display_names(&authors).await.unwrap_or_default();
+        for command in &mut commands {
+            command.by = names.get(&command.by).map_or(UNNAMED, String::as_str).to_owned();
+        }
+        Ok(commands)
+    }
+}
+
+async fn replies_under(
+    confluence: &Confluence,
+    mut parents: Vec<String>,
+) -> Result<Vec<Comment>, Error> {
+    let mut all = Vec::new();
+    for _ in 0..DEPTH {
+        let listings = stream::iter(parents).map(|id| async move {
+            match confluence.replies(&id).await {
+                // Deleted since it was listed.
+                Err(Error::NotFound(_)) => Ok(Vec::new()),
+                other => other,
+            }
+        });
+        let replies: Vec<Comment> =
+            listings.buffer_unordered(limits::CONCURRENT_CALLS).try_concat().await?;
+        parents = replies.iter().take(POSTS).map(|reply| reply.id.clone()).collect();
+        all.extend(replies);
+    }
+    Ok(all)
+}
+
+/// The commands that a person typed. A reply that ends in a reference is a copy of our own post.
+fn typed(reply: Result<Document, ReadError>, by: &str, id: &str) -> Vec<Command> {
+    let lines = reply.map(|reply| reply.typed_lines()).unwrap_or_default();
+    if lines.last().is_some_and(|line| Reference::parse(line).is_some()) {
+        return Vec::new();
+    }
+    lines.iter().filter_map(|line| Command::parse(line, by, id)).collect()
+}

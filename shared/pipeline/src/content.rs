@@ -1,0 +1,84 @@
+//! What a post says, before it is written in a destination's markup.
+
+use reqreview_render::{self as render, Frame, Link, Medium};
+use reqreview_review::Review;
+
+use crate::audience::Quoting;
+use crate::run::Run;
+use crate::state::Edition;
+use crate::work::{Place, Recipient};
+
+pub enum Content<'a> {
+    Review(&'a Review),
+    /// For readers who may not be allowed to see the document.
+    Counts(&'a Review, Link),
+    Notice(&'a str),
+}
+
+impl Content<'_> {
+    pub fn render<M: Medium>(&self, frame: &Frame) -> Vec<M::Post> {
+        match self {
+            Self::Review(review) => render::review::<M>(review, frame),
+            Self::Counts(review, link) => vec![render::counts::<M>(review, link, frame)],
+            Self::Notice(text) => vec![render::notice::<M>(text, frame)],
+        }
+    }
+}
+
+/// A review on its way to its destinations.
+pub struct Publication {
+    pub subject: Place,
+    /// By id, so that it gives no title away.
+    pub subject_url: Option<String>,
+    pub edition: Edition,
+    /// When the document was read. Of two reviews, the one read later is the newer.
+    pub read_at: u64,
+    /// Whether this very state stands beside the subject's comment already.
+    pub is_state_kept: bool,
+    pub quoting: Quoting,
+}
+
+impl Publication {
+    pub fn new(run: &Run, subject: Place, edition: Edition, read_at: u64) -> Self {
+        let subject_url = run.services.connectors.site().and_then(|site| subject.url(site));
+        let quoting = Quoting::Unchecked;
+        Self { subject, subject_url, edition, read_at, is_state_kept: false, quoting }
+    }
+
+    /// What this recipient may see, and the words around it.
+    pub fn content_for(&self, to: &Recipient) -> (Content<'_>, Frame<'static>) {
+        let review = &self.edition.record.review;
+        let link = |text| Link { text, url: self.subject_url.clone() };
+        let mut frame = frame_for(to);
+        frame.version = self.edition.page_version.map(|number| format!("version {number}"));
+        if let Some(reason) = self.quoting.reason_for_counts(&self.subject, &to.place) {
+            frame.notes.insert(0, reason.into());
+            let link = link(format!("Read the review on {}", self.subject));
+            return (Content::Counts(review, link), frame);
+        }
+        frame.subject = Some(link(review.source.clone()));
+        frame.how_to_dismiss = self.how_to_dismiss(&to.place);
+        frame.how_to_get_all = Some(match &self.subject_url {
+            Some(url) => format!("To get them all, run: reqreview review '{url}'"),
+            None => "To get them all, save the document and run: reqreview review FILE".into(),
+        });
+        (Content::Review(review), frame)
+    }
+
+    fn how_to_dismiss(&self, place: &Place) -> Option<String> {
+        let how = match (&self.subject, place) {
+            (Place::Page { .. }, Place::Page { .. }) => "reply to this comment",
+            (Place::Page { .. }, _) => "reply to the review on the Confluence page",
+            (Place::Ticket { .. }, _) => "comment on this ticket (on a service desk, internally)",
+            (Place::Thread { .. }, _) => return None,
+        };
+        Some(format!(
+            "To dismiss a finding, {how} with \u{201c}dismiss ID: reason\u{201d}, then press again. \
+             \u{201c}reopen ID\u{201d} undoes it."
+        ))
+    }
+}
+
+pub fn frame_for(to: &Recipient) -> Frame<'static> {
+    Frame { notes: to.notes.iter().map(Link::from).collect(), ..Frame::default() }
+}

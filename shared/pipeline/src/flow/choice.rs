@@ -1,0 +1,102 @@
+//! Which document a Slack message offers: a file, its own text, or a link.
+
+use reqreview_connectors::slack::{File, Message};
+use reqreview_connectors::{Error, Link, Slack};
+use reqreview_document::{Document, Format, read_slack};
+use reqreview_review::rules::states_requirement;
+
+use crate::run::Run;
+use crate::source;
+
+/// Slack allows a message ten.
+const FILES: usize = 10;
+const FOREIGN_LINKS: usize = 3;
+
+pub enum Choice {
+    File { name: String, document: Document },
+    Text(Document),
+    Link(Link),
+}
+
+/// `passed_over` gains a sentence for each thing that was offered and is not reviewed.
+pub async fn choose(
+    run: &Run<'_>,
+    slack: &Slack,
+    message: &Message,
+    passed_over: &mut Vec<String>,
+) -> Result<Option<Choice>, Error> {
+    let files = message.files();
+    for (index, file) in files.iter().enumerate().take(FILES) {
+        match open(run, slack, file).await? {
+            Ok(choice) => {
+                let others =
+                    files[index + 1..].iter().map(File::name).collect::<Vec<_>>().join(", ");
+                if !others.is_empty() {
+                    passed_over
+                        .push(format!("One file is reviewed at a time. Not read: {others}."));
+                }
+                return Ok(Some(choice));
+            }
+            Err(why) => passed_over.push(why),
+        }
+    }
+    match read_slack(&message.json) {
+        Ok(document) if states_requirement(&document) => return Ok(Some(Choice::Text(document))),
+        Ok(_) => {}
+        Err(why) => passed_over.push(format!("Could not read the message: {why}.")),
+    }
+
+    let site = run.services.connectors.site();
+    let mut links = site.into_iter().flat_map(|site| site.links_in(message.text()));
+    if let Some(link) = links.next() {
+        if links.any(|other| other != link) {
+            passed_over.push("One link is reviewed at a time: this is the first.".into());
+        }
+        return Ok(Some(Choice::Link(link)));
+    }
+    let reach = if site.is_some() {
+        "only pages and tickets of our own Atlassian site are read"
+    } else {
+        "links are read only when Confluence and Jira are set up"
+    };
+    let unopened = |host| format!("Could not open the link to {host}: {reach}.");
+    passed_over.extend(linked_hosts(message.text()).take(FOREIGN_LINKS).map(unopened));
+    Ok(None)
+}
+
+/// The inner error is for the person who shared the file. The outer one passes.
+async fn open(run: &Run<'_>, slack: &Slack, file: &File) -> Result<Result<Choice, String>, Error> {
+    let refused = |file: &File, failure: Error| {
+        if failure.is_passing() {
+            return Err(failure);
+        }
+        run.note_failure(&failure);
+        Ok(Err(format!("Could not open {}. {failure}", file.name())))
+    };
+    let file = match slack.describe(file).await {
+        Ok(file) => file,
+        Err(failure) => return refused(file, failure),
+    };
+    let name = file.name();
+    let unread = |why: &dyn std::fmt::Display| Ok(Err(format!("Could not read {name}: {why}.")));
+    let format = match Format::of_file(&name) {
+        Ok(format) => format,
+        Err(why) => return unread(&why),
+    };
+    let download = match slack.download(&file, format.max_bytes()).await {
+        Ok(download) => download,
+        Err(failure) => return refused(&file, failure),
+    };
+    match source::read(run, download.bytes, format).await {
+        Ok(document) if document.has_prose() => Ok(Ok(Choice::File { name, document })),
+        Ok(_) => unread(&"it has no text to review"),
+        Err(why) => unread(&why),
+    }
+}
+
+/// Slack writes each link as `<https://host/path|label>`.
+fn linked_hosts(text: &str) -> impl Iterator<Item = &str> {
+    text.split("<http")
+        .skip(1)
+        .filter_map(|link| link.split_once("://")?.1.split(['/', '|', '>', '?']).next())
+}

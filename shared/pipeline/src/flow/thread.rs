@@ -1,0 +1,200 @@
+//! A Slack mention or direct message.
+
+use futures::future::{join, try_join};
+use reqreview_connectors::slack::{self, Message};
+use reqreview_connectors::{Error, Slack};
+use reqreview_document::{Document, read_slack};
+use reqreview_triggers::SlackMessage;
+
+use super::choice::{Choice, choose};
+use super::{Found, place_of};
+use crate::content::Publication;
+use crate::destination::thread;
+use crate::history::History;
+use crate::plan;
+use crate::produce::{hash, produce};
+use crate::reference::Stamp;
+use crate::report::Ending;
+use crate::run::Run;
+use crate::source::Source;
+use crate::target::{Target, all_answered};
+use crate::work::Note;
+
+const HELP: &str = "I found nothing to review. Send me requirements as text, as a file (Markdown, \
+                    text, Word, PDF or HTML) or as a link to a Confluence page or Jira ticket, or \
+                    mention me in the thread under them.";
+const UNCHANGED: &str = "I checked again: the text is unchanged, so my review above stands. Send \
+                         a new version to have it reviewed.";
+const PLEASANTRIES: [&str; 17] = [
+    "thanks", "thank", "you", "thx", "ty", "cheers", "ok", "okay", "great", "nice", "perfect",
+    "got", "it", "a", "lot", "so", "much",
+];
+
+/// The messages around a request, as far as they could be read.
+struct Conversation<'a> {
+    request: &'a SlackMessage,
+    messages: Vec<Message>,
+    /// How a message mentions us.
+    mention: Option<String>,
+}
+
+pub async fn open(
+    run: &Run<'_>,
+    request: &SlackMessage,
+    targets: &mut [Target],
+) -> Result<Found, Error> {
+    let slack = run.services.connectors.slack(run.schedule.review_by)?;
+    let root_ts = request.thread_ts.as_ref().unwrap_or(&request.ts);
+    let message = Message { json: request.message.clone() };
+    let mut notes = Vec::new();
+    let (read, choice) = join(
+        thread::read(&slack, &request.channel, root_ts, &request.ts),
+        choose(run, &slack, &message, &mut notes),
+    )
+    .await;
+    let conversation =
+        Conversation::new(run, &slack, request, read, &mut targets[0], &mut notes).await?;
+    if all_answered(run, targets) {
+        return Ok(Found::Answered);
+    }
+
+    let chosen = match choice? {
+        Some(choice) => Some((choice, request.ts.as_str())),
+        None if is_pleasantry(&message) => None,
+        None => conversation
+            .parent_choice(run, &slack, &mut notes)
+            .await?
+            .map(|it| (it, root_ts.as_str())),
+    };
+    let home = &mut targets[0];
+    home.to.notes.extend(notes.into_iter().map(Note::from));
+    let Some((choice, chosen_ts)) = chosen else { return Ok(Found::Nothing(HELP.into())) };
+    let (label, document) = match choice {
+        Choice::File { name, document } => (format!("the file {name}"), document),
+        Choice::Text(document) if chosen_ts == request.ts => ("your message".into(), document),
+        Choice::Text(document) => ("the message that starts this thread".into(), document),
+        Choice::Link(link) => {
+            let subject = place_of(run, &link).await?;
+            acknowledge(run, &subject.to_string(), home).await?;
+            return Ok(Found::Link { subject, requesters: vec![home.to.clone()] });
+        }
+    };
+    let source =
+        Source { context: conversation.context(chosen_ts), ..Source::new(label, document) };
+    let standing =
+        home.history.as_ref().and_then(|it| it.standing_review(Stamp::HERE, &hash(run, &source)));
+    Ok(match standing {
+        Some(answer) if answer.is_complete() => Found::Nothing(UNCHANGED.into()),
+        _ => Found::Document(source.into()),
+    })
+}
+
+/// The acknowledgement does not hold the model up. Its refusal stops it: nobody could be answered.
+pub async fn acknowledge_and_produce(
+    run: &Run<'_>,
+    source: &Source,
+    targets: &[Target],
+) -> Result<(Publication, Ending), Error> {
+    let mut thread = Target::new(run, targets[0].to.clone());
+    thread.history.clone_from(&targets[0].history);
+    let acknowledged = acknowledge(run, &source.label, &mut thread);
+    // A failed review waits for the acknowledgement, lest the retry should post it again.
+    let produced = async { Ok(produce(run, source, targets, None).await) };
+    try_join(acknowledged, produced).await?.1
+}
+
+async fn acknowledge(run: &Run<'_>, label: &str, thread: &mut Target) -> Result<(), Error> {
+    let text = format!("Reviewing {label}. The result will follow in this thread.");
+    match thread.write(run, plan::Message::Acknowledgement(&text)).await {
+        Err(refusal) if !refusal.is_passing() => Err(refusal),
+        _ => Ok(()),
+    }
+}
+
+impl<'a> Conversation<'a> {
+    /// Also gives the thread its history. When Slack would not list it, the mention is all we have.
+    async fn new(
+        run: &Run<'_>,
+        slack: &Slack,
+        request: &'a SlackMessage,
+        read: Result<(History, slack::Thread), Error>,
+        home: &mut Target,
+        notes: &mut Vec<String>,
+    ) -> Result<Self, Error> {
+        match read {
+            Ok((history, thread)) => {
+                home.history = Some(history);
+                if !thread.is_complete {
+                    notes.push("This thread is too long to read in full.".into());
+                }
+                let mention = Some(format!("<@{}", slack.identity().await?.user_id));
+                Ok(Self { request, messages: thread.messages, mention })
+            }
+            Err(failure) if home.may_post_unseen(run, &failure) => {
+                run.note_failure(&failure);
+                home.history = Some(History::default());
+                if request.thread_ts.is_some() {
+                    notes.push(format!(
+                        "The thread could not be read, so only your message was used. {failure}"
+                    ));
+                }
+                Ok(Self { request, messages: Vec::new(), mention: None })
+            }
+            Err(failure) => Err(failure),
+        }
+    }
+
+    fn mentions_us(&self, message: &Message) -> bool {
+        self.mention.as_ref().is_some_and(|mention| message.text().contains(mention))
+    }
+
+    /// What the thread's first message offers, when a person wrote it.
+    async fn parent_choice(
+        &self,
+        run: &Run<'_>,
+        slack: &Slack,
+        notes: &mut Vec<String>,
+    ) -> Result<Option<Choice>, Error> {
+        let is_parent =
+            |message: &&Message| Some(message.ts()) == self.request.thread_ts.as_deref();
+        let parent = self.messages.iter().find(is_parent).filter(|it| it.is_from_person());
+        let Some(parent) = parent else { return Ok(None) };
+        if let Some(choice) = choose(run, slack, parent, notes).await? {
+            return Ok(Some(choice));
+        }
+        // Someone points at this text, so it need not look like a requirement. But words to us, or
+        // beside a file that we could not open, are not the document.
+        let is_to_us = self.request.channel.starts_with('D') || self.mentions_us(parent);
+        let is_meant = !is_to_us && parent.files().is_empty();
+        let document = read_slack(&parent.json).ok().filter(Document::has_prose);
+        Ok(document.filter(|_| is_meant).map(Choice::Text))
+    }
+
+    /// What people said about the document, other than to ask for a review.
+    fn context(&self, document_ts: &str) -> Vec<String> {
+        let is_context = |message: &&Message| {
+            message.is_from_person()
+                && ![document_ts, &self.request.ts].contains(&message.ts())
+                && !self.mentions_us(message)
+                && !is_pleasantry(message)
+        };
+        let text = |message: &Message| {
+            let clauses = read_slack(&message.json).ok()?.clauses.into_iter();
+            Some(clauses.map(|clause| clause.text).collect::<Vec<_>>().join(" "))
+        };
+        self.messages
+            .iter()
+            .filter(is_context)
+            .filter_map(text)
+            .filter(|it| !it.is_empty())
+            .collect()
+    }
+}
+
+/// Every direct message reaches us, so "thanks!" under a review must not ask for another.
+fn is_pleasantry(message: &Message) -> bool {
+    let text = message.text().to_lowercase();
+    let tokens = text.split_whitespace().filter(|token| !token.starts_with(['<', ':']));
+    let mut words = tokens.map(|token| token.trim_matches(|c: char| !c.is_alphabetic())).peekable();
+    words.peek().is_some() && words.all(|word| PLEASANTRIES.contains(&word))
+}
