@@ -1,6 +1,7 @@
 //! The `reqreview` command line.
 
 mod commands;
+mod local;
 
 use std::process::ExitCode;
 

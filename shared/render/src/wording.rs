@@ -69,7 +69,7 @@ pub fn caveats(review: &Review) -> Vec<String> {
     const NAMED: usize = 10;
     let mut caveats: Vec<String> = review.missing.iter().cloned().collect();
     caveats.extend(fallback(review));
-    if review.status == Status::RulesOnly {
+    if review.status == Status::RulesOnly && review.summary.is_empty() {
         caveats.push(
             "Only the wording rules ran. They cannot see what the document leaves out.".to_owned(),
         );
