@@ -34,7 +34,6 @@ fn check<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
 }
 
 fn is_escape(term: Phrase) -> bool {
-    let is_in_purpose = term.first.before().any(|word| word.starts("so that"));
     if term.last.word == "to" {
         // A user who tries to sign in is a condition. A system that should try is let off.
         return term.first.governor().has(MODAL) && !term.last.after().any(|w| w.is_quantity());
@@ -43,7 +42,7 @@ fn is_escape(term: Phrase) -> bool {
         && (term.next().is("by for under in to")
             || (term.first.word != "as" && term.first.index == 0 && !term.next().has(PUNCTUATION))
             || term.previous().is("marked mark marks flagged shown"));
-    !names_condition && !is_in_purpose
+    !names_condition && !term.first.is_in_purpose()
 }
 
 fn report(term: Phrase) -> Hit {

@@ -70,6 +70,9 @@ impl<'a> Hit<'a> {
 
 /// The findings in document order, and how many were left out of crowded clauses.
 pub fn findings(mut hits: Vec<(&Rule, Hit)>) -> (Vec<Finding>, usize) {
+    // Two clauses that contradict each other are nearly duplicates too. The earlier rule speaks.
+    let mut pairs = HashSet::new();
+    hits.retain(|(_, hit)| hit.other.is_none_or(|other| pairs.insert((hit.clause(), other))));
     hits.sort_by_key(|(_, hit)| {
         let span = hit.span.range();
         (hit.clause(), span.start, Reverse(span.end))

@@ -1,11 +1,32 @@
 //! Checks that need no model: one rule a file, each with its reason, a bad example and a rewrite.
 
+mod absolute;
+mod ambiguous_pronoun;
+mod and_or;
+mod claim;
+mod comparative;
+mod comparison;
+mod compound_requirement;
+mod contradiction;
+mod duplicate;
 mod escape_clause;
 mod hit;
+mod inconsistent_term;
+mod indefinite_timing;
 mod intent;
+mod missing_actor;
+mod missing_unit;
+mod near_duplicate;
 mod open_ended_list;
 mod placeholder;
 mod prose;
+mod story;
+mod story_malformed;
+mod story_not_atomic;
+mod story_not_minimal;
+mod story_not_uniform;
+mod story_not_unique;
+mod undefined_acronym;
 mod vague_term;
 
 use reqreview_document::Document;
@@ -41,8 +62,7 @@ impl Rule {
     }
 }
 
-pub static ALL: &[Rule] =
-    &[vague_term::RULE, escape_clause::RULE, open_ended_list::RULE, placeholder::RULE];
+pub static ALL: &[Rule] = &[vague_term::RULE,escape_clause::RULE,open_ended_list::RULE,placeholder::RULE,indefinite_timing::RULE,absolute::RULE,comparative::RULE,and_or::RULE,ambiguous_pronoun::RULE,missing_actor::RULE,missing_unit::RULE,compound_requirement::RULE,undefined_acronym::RULE,inconsistent_term::RULE,contradiction::RULE,duplicate::RULE,near_duplicate::RULE,story_malformed::RULE,story_not_atomic::RULE,story_not_minimal::RULE,story_not_uniform::RULE,story_not_unique::RULE];
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Checked {

@@ -126,7 +126,7 @@ fn check<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
     let mut report = |family: &Family, term: Phrase<'a>| {
         if !term.is_measured() && (family.applies)(term) {
             let reason = format!("“{}” {}.", term.text(), family.fault);
-            let severity = if is_in_purpose(term) { Severity::Low } else { family.severity };
+            let severity = if term.first.is_in_purpose() { Severity::Low } else { family.severity };
             hits.push(Hit::new(term, reason, family.cure).at_most(severity));
         }
     };
@@ -147,11 +147,6 @@ fn is_name(term: Phrase) -> bool {
     term.first.has(CAPITALISED)
         && !is_shouted
         && (!opens || (term.next().has(CAPITALISED) && !term.next().has(ALL_CAPITALS)))
-}
-
-/// The benefit after "so that" explains a requirement and is not tested itself.
-fn is_in_purpose(term: Phrase) -> bool {
-    term.first.before().any(|word| word.word == "so" && word.next().is("that i we they"))
 }
 
 fn describes_a_state(term: Phrase) -> bool {

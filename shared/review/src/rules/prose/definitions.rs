@@ -1,7 +1,7 @@
 //! The terms that a document defines, wherever it does so.
 
 use super::force::Topic;
-use super::lexicon::{DETERMINER, MASKED, PUNCTUATION};
+use super::lexicon::{ALL_CAPITALS, CAPITALISED, DETERMINER, MASKED, PUNCTUATION};
 use super::tokens::Token;
 
 const LONGEST_TERM: usize = 5;
@@ -24,4 +24,22 @@ pub fn defined_term(tokens: &[Token], topic: Option<Topic>) -> Option<String> {
     })?;
     let words = tokens[..end].iter().filter(|token| !token.has(PUNCTUATION));
     Some(words.map(|token| token.word).collect::<Vec<_>>().join(" "))
+}
+
+/// The acronyms of "fraud review team (FRT)" and "FRT (fraud review team)".
+pub fn spelled_out(tokens: &[Token]) -> impl Iterator<Item = String> {
+    let brackets = (1..tokens.len()).filter(|&index| tokens[index].word == "(");
+    brackets.filter_map(|bracket| {
+        let (before, after) = (&tokens[bracket.saturating_sub(8)..bracket], &tokens[bracket + 1..]);
+        let closes = after.get(1).is_some_and(|token| token.is(") , ;"));
+        let (short, long) =
+            if closes { (after.first()?, before) } else { (before.last()?, &after[..after.len().min(2)]) };
+        let initial = short.word.chars().next()?;
+        // A translated name, such as "Federal Ministry of Health (BMG)", has other initials.
+        let is_spelled = long.iter().any(|token| token.word.starts_with(initial))
+            || (closes && before.last()?.has(CAPITALISED));
+        let letters = short.word.strip_suffix('s').filter(|_| !short.has(ALL_CAPITALS));
+        let is_acronym = short.has(ALL_CAPITALS) || (short.has(CAPITALISED) && letters.is_some());
+        (is_acronym && is_spelled).then(|| letters.unwrap_or(short.word).to_owned())
+    })
 }

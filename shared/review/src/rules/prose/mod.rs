@@ -2,6 +2,7 @@
 
 mod definitions;
 mod force;
+mod grammar;
 mod language;
 pub mod lexicon;
 mod sentences;
@@ -61,11 +62,12 @@ impl<'a> Prose<'a> {
         let mut defined: Vec<String> = standards.glossary.keys().cloned().collect();
         for ((clause, tokens), english) in document.clauses.iter().zip(&mut tokens).zip(english) {
             let tokens = std::mem::take(tokens);
+            let section = clause.section.and_then(|section| topics[section]);
+            defined.extend(definitions::defined_term(&tokens, section));
+            defined.extend(definitions::spelled_out(&tokens));
             if !clause.kind.is_prose() {
                 continue;
             }
-            let section = clause.section.and_then(|section| topics[section]);
-            defined.extend(definitions::defined_term(&tokens, section));
             if !english {
                 foreign.push(clause);
                 continue;

@@ -1,0 +1,101 @@
+use std::collections::HashMap;
+
+use super::claim::{Bound, Claim, Quantity, analyse};
+use super::comparison::{Setting, comparable, excerpt, setting};
+use super::prose::{Phrase, Prose, Statement};
+use super::{Hit, Rule};
+use crate::{Severity, kind};
+
+pub const RULE: Rule = Rule {
+    name: kind::CONTRADICTION,
+    summary: "Two requirements that differ only in a number, a negation or a quantifier",
+    reason: "Both cannot hold, and which one is built depends on which the developer reads. Units \
+        are converted, so 60 seconds agrees with 1 minute, and a minimum agrees with a higher \
+        maximum. Statements under different conditions are left alone, and those in different \
+        sections are medium. A contradiction in different words needs a model.",
+    bad: "- Sessions expire after 30 minutes.\n- Sessions expire after 2 hours.",
+    rewrite: "- Sessions expire after 30 minutes.",
+    severity: Severity::High,
+    on_by_default: true,
+    takes_terms: false,
+    check,
+};
+
+/// A statement is compared with this many earlier ones on its topic: the first and the latest.
+const REMEMBERED: usize = 4;
+
+/// Two figures this close are one, rounded differently: 12 months and 1 year.
+const CALENDAR_TOLERANCE: f64 = 0.015;
+
+fn check<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
+    let mut topics: HashMap<_, Vec<(&Statement, Claim)>> = HashMap::new();
+    let mut hits = Vec::new();
+    for statement in comparable(prose) {
+        let (topic, claim) = analyse(statement);
+        let earlier = topics.entry(topic).or_default();
+        hits.extend(earlier.iter().find_map(|(other, other_claim)| {
+            let (span, difference, severity) = conflict(statement, &claim, other_claim)?;
+            let severity = match setting(prose, other, statement) {
+                Setting::Same => severity,
+                Setting::OtherSection => Severity::Medium,
+                Setting::Parallel => return None,
+            };
+            let reason = format!("This conflicts with “{}”: {difference}.", excerpt(other));
+            let cure = "Delete the one that is wrong, or state the case in which each applies.";
+            let hit = Hit::new(span, reason, cure).citing(other).at_most(severity);
+            Some(hit.asking(format!("Which holds, given that {difference}?")))
+        }));
+        if earlier.len() == REMEMBERED {
+            earlier.remove(1);
+        }
+        earlier.push((statement, claim));
+    }
+    hits
+}
+
+fn conflict<'a>(
+    statement: &'a Statement<'a>,
+    this: &Claim<'a>,
+    other: &Claim<'a>,
+) -> Option<(Phrase<'a>, String, Severity)> {
+    let says = |here: &str, there: &str| format!("one says “{there}” and the other “{here}”");
+    let mut figures = this.quantities.iter().zip(&other.quantities).filter(|(a, b)| !same(a, b));
+    let is_denied = this.denial.is_some() != other.denial.is_some();
+    match (figures.next(), figures.next()) {
+        // With two figures changed they are steps of a scale: 3 failures, 1 minute; 5, 10 minutes.
+        (Some((here, there)), None) if !is_denied && excludes(here, there) => {
+            Some((here.span, says(here.span.text(), there.span.text()), Severity::High))
+        }
+        (Some(_), _) => None,
+        (None, _) if is_denied => {
+            let both_partial = this.partial.is_some() && other.partial.is_some();
+            let denial = this.denial.or(other.denial).filter(|_| !both_partial)?;
+            let span = this.denial.map_or(statement.whole(), |word| word.alone());
+            Some((span, format!("only one of them says “{}”", denial.text()), Severity::High))
+        }
+        (None, _) => {
+            let (here, there) =
+                this.universal.zip(other.partial).or(this.partial.zip(other.universal))?;
+            let differs = this.partial.is_some() != other.partial.is_some();
+            differs.then(|| (here.alone(), says(here.text(), there.text()), Severity::Medium))
+        }
+    }
+}
+
+fn same(one: &Quantity, other: &Quantity) -> bool {
+    one.bound == other.bound && same_value(one, other)
+}
+
+fn same_value(one: &Quantity, other: &Quantity) -> bool {
+    let is_converted = one.span.last.stem != other.span.last.stem;
+    let is_calendar = is_converted && [one, other].iter().any(|q| q.span.last.is("year years"));
+    let tolerance = if is_calendar { CALENDAR_TOLERANCE } else { 1e-9 };
+    (one.value - other.value).abs() <= one.value * tolerance
+}
+
+fn excludes(one: &Quantity, other: &Quantity) -> bool {
+    let (low, high) = if one.value < other.value { (one, other) } else { (other, one) };
+    // Two different limits on one thing disagree, even though a value can satisfy both.
+    !same_value(one, other)
+        && (low.bound == high.bound || (low.bound != Bound::AtLeast && high.bound != Bound::AtMost))
+}
