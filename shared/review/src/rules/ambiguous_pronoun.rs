@@ -79,7 +79,8 @@ fn judge<'a>(pronoun: Word<'a>, previous: Option<&'a Statement<'a>>) -> Option<H
         [_] => None,
         [nearest, .., farthest] => {
             let choice = format!("“{}” or “{}”", farthest.text(), nearest.text());
-            let hit = Hit::new(pronoun.alone(), format!("“{text}” could mean {choice}."), resolved_by);
+            let hit =
+                Hit::new(pronoun.alone(), format!("“{text}” could mean {choice}."), resolved_by);
             Some(hit.asking(format!("Does “{text}” mean {choice}?")))
         }
     }

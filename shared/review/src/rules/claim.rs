@@ -6,7 +6,10 @@ use super::prose::{Phrase, Statement, Word};
 /// Each pair is one topic word, and the second denies it.
 const OPPOSITES: &[(&str, &str)] = &[
     ("enable enables enabled", "disable disables disabled"),
-    ("allow allows allowed permit permits permitted", "deny denies denied forbid forbids forbidden prohibited"),
+    (
+        "allow allows allowed permit permits permitted",
+        "deny denies denied forbid forbids forbidden prohibited",
+    ),
     ("accept accepts accepted", "reject rejects rejected"),
     ("include includes included", "exclude excludes excluded"),
     ("show shows shown visible", "hide hides hidden"),
@@ -148,7 +151,11 @@ fn quantity(first: Word) -> Option<(Quantity, &'static str)> {
         Bound::Exactly
     } else {
         let last = number.previous();
-        bound(first.through(if last.is("$ € £") && last.index > first.index { last.previous() } else { last }))?
+        bound(first.through(if last.is("$ € £") && last.index > first.index {
+            last.previous()
+        } else {
+            last
+        }))?
     };
     let value = match NUMBER_WORDS.split(' ').position(|word| word == number.word) {
         Some(value) => value as f64,
@@ -162,7 +169,8 @@ fn quantity(first: Word) -> Option<(Quantity, &'static str)> {
     if bound == Bound::Exactly && is_name && !number.is_quantity() {
         return None;
     }
-    let (last, dimension, size) = scale.map_or((number, "", 1.0), |&(_, name, size)| (unit, name, size));
+    let (last, dimension, size) =
+        scale.map_or((number, "", 1.0), |&(_, name, size)| (unit, name, size));
     Some((Quantity { span: first.through(last), value: value * size, bound }, dimension))
 }
 

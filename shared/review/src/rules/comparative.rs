@@ -35,7 +35,12 @@ fn check<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
         Hit::new(term, reason, "State the present value and the target, or the target alone.")
             .at_most(if is_demanded && !is_size { Severity::Medium } else { Severity::Low })
     };
-    prose.listed(&RULE, TERMS).into_iter().filter(|&term| lacks_baseline(term)).map(report).collect()
+    prose
+        .listed(&RULE, TERMS)
+        .into_iter()
+        .filter(|&term| lacks_baseline(term))
+        .map(report)
+        .collect()
 }
 
 fn lacks_baseline(term: Phrase) -> bool {

@@ -10,7 +10,8 @@ pub fn comparable<'a>(prose: &'a Prose<'a>) -> impl Iterator<Item = &'a Statemen
     prose.requirements().filter(|statement| {
         let first = statement.first();
         let is_cell = statement.clause.kind == ClauseKind::TableRow;
-        let is_step = first.is("given then and but") || (first.word == "when" && is_one_step(statement));
+        let is_step =
+            first.is("given then and but") || (first.word == "when" && is_one_step(statement));
         let is_lead_in = statement.whole().last.word == ":";
         let stands_alone = !is_cell || statement.has(MODAL) || first.word == "as";
         stands_alone && !is_step && !is_lead_in && wording(statement).nth(2).is_some()
@@ -23,7 +24,8 @@ fn is_one_step(statement: &Statement) -> bool {
 
 /// A statement's words, without regard to letter case or closing punctuation.
 pub fn wording<'a>(statement: &'a Statement) -> impl Iterator<Item = u32> + use<'a> {
-    let words = statement.tokens.iter().filter(|token| !token.has(PUNCTUATION) || !token.is(". , ; !"));
+    let words =
+        statement.tokens.iter().filter(|token| !token.has(PUNCTUATION) || !token.is(". , ; !"));
     words.map(|token| token.id)
 }
 

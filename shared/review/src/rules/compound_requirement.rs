@@ -20,7 +20,8 @@ pub const RULE: Rule = Rule {
 fn check<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
     let report = |joint: Word<'a>| {
         let span = joint.through(joint.next());
-        let reason = format!("“{}” adds an obligation that can pass or fail by itself.", span.text());
+        let reason =
+            format!("“{}” adds an obligation that can pass or fail by itself.", span.text());
         Hit::new(span, reason, "Give each obligation a sentence of its own.")
     };
     prose.requirements().filter_map(joint).map(report).collect()

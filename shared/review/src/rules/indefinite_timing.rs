@@ -59,7 +59,9 @@ fn is_indefinite(term: Phrase) -> bool {
     let has_other_sense = match term.first.word {
         "soon" | "often" => previous.is("as how coming most"),
         "early" => previous.is("the as") || next.is("access adopters adopter bird warning return"),
-        "earlier" => !next.has(PUNCTUATION) && !next.is("with in") || previous.is("or described is"),
+        "earlier" => {
+            !next.has(PUNCTUATION) && !next.is("with in") || previous.is("or described is")
+        }
         "frequently" | "regularly" => next.is("asked used") || previous.is("how most"),
         "immediately" => next.is("before after above below following preceding"),
         _ => false,

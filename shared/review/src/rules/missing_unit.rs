@@ -51,10 +51,9 @@ fn is_bare(number: Word) -> bool {
 fn measures(number: Word) -> bool {
     let is_link = |word: &Word| {
         word.has(BE | MODAL | NEGATION)
-            || word.is(
-                "of to at least most than less more under below above over exceed exceeds set \
-                 limited limit up : = < > ≤ ≥ after for in within every default defaults",
-            )
+            || word
+                .is("of to at least most than less more under below above over exceed exceeds set \
+                 limited limit up : = < > ≤ ≥ after for in within every default defaults")
     };
     let mut links = number.before().take_while(is_link);
     let subject = number.before().find(|word| !is_link(word));

@@ -62,7 +62,30 @@ impl Rule {
     }
 }
 
-pub static ALL: &[Rule] = &[vague_term::RULE,escape_clause::RULE,open_ended_list::RULE,placeholder::RULE,indefinite_timing::RULE,absolute::RULE,comparative::RULE,and_or::RULE,ambiguous_pronoun::RULE,missing_actor::RULE,missing_unit::RULE,compound_requirement::RULE,undefined_acronym::RULE,inconsistent_term::RULE,contradiction::RULE,duplicate::RULE,near_duplicate::RULE,story_malformed::RULE,story_not_atomic::RULE,story_not_minimal::RULE,story_not_uniform::RULE,story_not_unique::RULE];
+pub static ALL: &[Rule] = &[
+    vague_term::RULE,
+    escape_clause::RULE,
+    open_ended_list::RULE,
+    placeholder::RULE,
+    indefinite_timing::RULE,
+    absolute::RULE,
+    comparative::RULE,
+    and_or::RULE,
+    ambiguous_pronoun::RULE,
+    missing_actor::RULE,
+    missing_unit::RULE,
+    compound_requirement::RULE,
+    undefined_acronym::RULE,
+    inconsistent_term::RULE,
+    contradiction::RULE,
+    duplicate::RULE,
+    near_duplicate::RULE,
+    story_malformed::RULE,
+    story_not_atomic::RULE,
+    story_not_minimal::RULE,
+    story_not_uniform::RULE,
+    story_not_unique::RULE,
+];
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Checked {

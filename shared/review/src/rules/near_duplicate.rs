@@ -60,7 +60,10 @@ fn check<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
     });
     pairs.sort_by(|a, b| a.later.cmp(&b.later).then(b.similarity.total_cmp(&a.similarity)));
     pairs.dedup_by_key(|pair| pair.later);
-    pairs.iter().map(|pair| report(bags[pair.later].statement, bags[pair.earlier].statement)).collect()
+    pairs
+        .iter()
+        .map(|pair| report(bags[pair.later].statement, bags[pair.earlier].statement))
+        .collect()
 }
 
 fn bags<'a>(prose: &'a Prose<'a>) -> Vec<Bag<'a>> {
@@ -106,8 +109,8 @@ fn similar_pairs(bags: &[Bag], stems: usize) -> Vec<Pair> {
         for earlier in candidates {
             let other = &bags[earlier].stems;
             let shared = bag.stems.iter().filter(|stem| other.binary_search(stem).is_ok());
-            let (count, weight) =
-                shared.fold((0, 0.0), |(count, sum), &stem| (count + 1, sum + weights[stem as usize]));
+            let (count, weight) = shared
+                .fold((0, 0.0), |(count, sum), &stem| (count + 1, sum + weights[stem as usize]));
             let similarity = weight / (totals[earlier] * totals[later]).sqrt();
             if similarity >= SIMILAR && count >= FEWEST_SHARED_WORDS {
                 let is_substitution = count < bag.stems.len().min(other.len());
@@ -119,6 +122,8 @@ fn similar_pairs(bags: &[Bag], stems: usize) -> Vec<Pair> {
 }
 
 fn report<'a>(later: &'a Statement<'a>, earlier: &'a Statement<'a>) -> Hit<'a> {
-    let reason = format!("This nearly repeats “{}”, and it is unclear which holds.", excerpt(earlier));
-    Hit::new(later.whole(), reason, "Merge the two, or say in which case each applies.").citing(earlier)
+    let reason =
+        format!("This nearly repeats “{}”, and it is unclear which holds.", excerpt(earlier));
+    Hit::new(later.whole(), reason, "Merge the two, or say in which case each applies.")
+        .citing(earlier)
 }

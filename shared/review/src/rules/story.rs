@@ -41,9 +41,8 @@ impl<'a> Story<'a> {
         let means = wish.and_then(|wish| {
             let rest = statement.words().skip(wish.last.index + 1);
             let means = rest.take_while(|&word| !opens_ends(word));
-            span(means.skip_while(|word| word.is("to be able"))).filter(|means| {
-                means.words().any(|word| !word.has(PUNCTUATION))
-            })
+            span(means.skip_while(|word| word.is("to be able")))
+                .filter(|means| means.words().any(|word| !word.has(PUNCTUATION)))
         });
         let is_story = match (start, wish) {
             (Some(_), Some(_)) => true,
@@ -73,7 +72,8 @@ fn wish(subject: Word) -> Option<Phrase> {
     if !subject.is("i we i'd i’d i'm i’m") {
         return None;
     }
-    let verb = subject.after().find(|word| !word.has(ADVERB) && !word.is("would do don't don’t not"))?;
+    let verb =
+        subject.after().find(|word| !word.has(ADVERB) && !word.is("would do don't don’t not"))?;
     Some(subject.through(verb))
 }
 

@@ -37,7 +37,8 @@ const FIXED_PAIRS: &[&str] = &[
 fn check<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
     let joints = stories(prose).filter_map(|story| story.means?.words().find_map(joint));
     let report = |span: Phrase<'a>| {
-        let reason = format!("“{}” joins two things that could be delivered separately.", span.text());
+        let reason =
+            format!("“{}” joins two things that could be delivered separately.", span.text());
         Hit::new(span, reason, "Write one story for each.")
     };
     joints.map(report).collect()

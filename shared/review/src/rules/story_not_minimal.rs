@@ -19,7 +19,8 @@ pub const RULE: Rule = Rule {
     check,
 };
 
-const CURE: &str = "Keep the role, the wish and the benefit, and move the rest to the acceptance criteria.";
+const CURE: &str =
+    "Keep the role, the wish and the benefit, and move the rest to the acceptance criteria.";
 
 fn check<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
     let mut hits = Vec::new();
@@ -29,7 +30,8 @@ fn check<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
         if let Some(aside) = statement.words().skip(means.first.index).find_map(aside) {
             let reason = format!("“{}” adds detail that a story should not carry.", aside.text());
             hits.push(Hit::new(aside, reason, CURE));
-        } else if prose.statements.get(position + 1).is_some_and(|next| continues(statement, next)) {
+        } else if prose.statements.get(position + 1).is_some_and(|next| continues(statement, next))
+        {
             let reason = "The story runs on into a further sentence.".to_owned();
             hits.push(Hit::new(statement.whole(), reason, CURE));
         }
@@ -40,8 +42,12 @@ fn check<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
 fn aside(word: Word) -> Option<Phrase> {
     let opens = match word.word {
         // "(SSO)" gives a short name to the words before it.
-        "(" | "[" => !(word.step(2).is(") ]") && (word.next().has(CAPITALISED) || word.next().word == "s")),
-        ";" | "-" | "–" | "—" | ":" => word.previous().is_content() && word.after().nth(2).is_some(),
+        "(" | "[" => {
+            !(word.step(2).is(") ]") && (word.next().has(CAPITALISED) || word.next().word == "s"))
+        }
+        ";" | "-" | "–" | "—" | ":" => {
+            word.previous().is_content() && word.after().nth(2).is_some()
+        }
         "including" | "e.g" | "i.e" => true,
         "such" => word.next().word == "as",
         "like" => word.next().has(CAPITALISED) || word.previous().word == ",",

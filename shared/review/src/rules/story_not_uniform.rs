@@ -32,7 +32,8 @@ fn check<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
     };
     let usual = usual[0];
     let report = |wish: Phrase<'a>| {
-        let reason = format!("This story says “{}” where most say “{}”.", wish.text(), usual.text());
+        let reason =
+            format!("This story says “{}” where most say “{}”.", wish.text(), usual.text());
         Hit::new(wish, reason, format!("Write it with “{}”.", usual.text()))
     };
     wishes.into_iter().filter(|wish| wish.last.stem != usual.last.stem).map(report).collect()

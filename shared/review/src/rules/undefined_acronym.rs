@@ -45,7 +45,11 @@ fn check<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
     let report = |(word, _): (Word<'a>, _)| {
         let text = word.text();
         let reason = format!("“{text}” is not spelled out anywhere in the document.");
-        Hit::new(word.alone(), reason, format!("Spell out “{text}” once, or add it to the glossary."))
+        Hit::new(
+            word.alone(),
+            reason,
+            format!("Spell out “{text}” once, or add it to the glossary."),
+        )
     };
     uses.into_iter().map(report).collect()
 }
@@ -56,7 +60,8 @@ fn acronym<'a>(word: Word<'a>) -> Option<&'a str> {
         return None;
     }
     let letters = word.text().strip_suffix('s').unwrap_or(word.text());
-    let is_acronym = (2..=5).contains(&letters.len()) && letters.bytes().all(|b| b.is_ascii_uppercase());
+    let is_acronym =
+        (2..=5).contains(&letters.len()) && letters.bytes().all(|b| b.is_ascii_uppercase());
     is_acronym.then(|| &word.word[..letters.len()])
 }
 

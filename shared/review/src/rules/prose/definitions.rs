@@ -32,8 +32,11 @@ pub fn spelled_out(tokens: &[Token]) -> impl Iterator<Item = String> {
     brackets.filter_map(|bracket| {
         let (before, after) = (&tokens[bracket.saturating_sub(8)..bracket], &tokens[bracket + 1..]);
         let closes = after.get(1).is_some_and(|token| token.is(") , ;"));
-        let (short, long) =
-            if closes { (after.first()?, before) } else { (before.last()?, &after[..after.len().min(2)]) };
+        let (short, long) = if closes {
+            (after.first()?, before)
+        } else {
+            (before.last()?, &after[..after.len().min(2)])
+        };
         let initial = short.word.chars().next()?;
         // A translated name, such as "Federal Ministry of Health (BMG)", has other initials.
         let is_spelled = long.iter().any(|token| token.word.starts_with(initial))

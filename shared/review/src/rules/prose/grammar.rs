@@ -23,7 +23,8 @@ impl Word<'_> {
         } else if self.has(VERB_S) {
             let has_subject = governor.is_content() || governor.is("it he she that which who");
             let ends_subject = next.has(MODAL | BE | AUXILIARY | CONJUNCTION) || next.word == "of";
-            takes_object || ((has_subject || governor.is_edge()) && !ends_subject && !self.is_object())
+            takes_object
+                || ((has_subject || governor.is_edge()) && !ends_subject && !self.is_object())
         } else {
             takes_object && (governor.word == "to" || self.has(PLURAL) && governor.is_content())
         }

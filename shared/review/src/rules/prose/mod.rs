@@ -65,7 +65,7 @@ impl<'a> Prose<'a> {
             let section = clause.section.and_then(|section| topics[section]);
             defined.extend(definitions::defined_term(&tokens, section));
             defined.extend(definitions::spelled_out(&tokens));
-            if !clause.kind.is_prose() {
+            if !clause.kind.is_prose() || standards.skips(document, clause) {
                 continue;
             }
             if !english {
