@@ -1,4 +1,4 @@
-//! The settings and standards of the directory that the command runs in.
+//! Where the command runs: its folder's settings and standards, and its terminal.
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -45,6 +45,14 @@ pub fn read_text(path: &Path) -> Result<String> {
     let (text, _, is_damaged) = encoding_rs::UTF_8.decode(&bytes);
     anyhow::ensure!(!is_damaged, "cannot read {}: save it as UTF-8", path.display());
     Ok(text.into_owned())
+}
+
+/// Writes to standard output. `false` when its reader has left, as `head` does, which is no error.
+pub fn print(bytes: &[u8]) -> Result<bool> {
+    match anstream::AutoStream::always(io::stdout().lock()).write_all(bytes) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(false),
+        written => written.map(|()| true).context("cannot write the output"),
+    }
 }
 
 pub fn warn(message: &str) {

@@ -23,13 +23,6 @@ pub(crate) fn start_of(text: &str, bytes: usize) -> String {
     format!("{}…", &text[..text.floor_char_boundary(bytes)])
 }
 
-fn end_of(text: &str, bytes: usize) -> String {
-    if text.len() <= bytes {
-        return text.to_owned();
-    }
-    format!("…{}", &text[text.ceil_char_boundary(text.len() - bytes)..])
-}
-
 /// The text for use in a URL, with only unreserved characters and those in `kept` left alone.
 pub(crate) fn percent_encoded(text: &str, kept: &[u8]) -> String {
     let encoded = |byte: u8| {
@@ -65,16 +58,36 @@ pub struct Excerpt {
 }
 
 impl Excerpt {
-    const BYTES: usize = 1500;
+    /// A clause up to this long is always quoted whole.
+    const SHORT: usize = 500;
+    /// How much of a longer one is kept on each side of the fault.
+    const SURROUNDINGS: usize = 200;
+    const LONGEST: usize = 1500;
 
     pub fn new(clause: &str, span: Option<&str>) -> Self {
-        let fault = span.and_then(|span| locate(clause, span)).unwrap_or_default();
-        let (before, after) = (&clause[..fault.start], &clause[fault.end..]);
-        let room = |other: &str| Self::BYTES - other.len().min(Self::BYTES / 2);
+        let Some(fault) = span.and_then(|span| locate(clause, span)) else {
+            return Self { after: printable(&start_of(clause, Self::LONGEST)), ..Self::default() };
+        };
+        let room = if clause.len() <= Self::SHORT { Self::SHORT } else { Self::SURROUNDINGS };
         Self {
-            before: printable(&end_of(before, room(after))),
-            fault: printable(&start_of(&clause[fault], Self::BYTES)),
-            after: printable(&start_of(after, room(before))),
+            before: printable(&last_words(&clause[..fault.start], room)),
+            after: printable(&first_words(&clause[fault.end..], room)),
+            fault: printable(&start_of(&clause[fault], Self::LONGEST)),
         }
     }
+}
+
+fn first_words(text: &str, bytes: usize) -> String {
+    let kept = &text[..text.floor_char_boundary(bytes)];
+    let space = kept.rfind(' ').filter(|&space| space > bytes / 2 && kept.len() < text.len());
+    start_of(text, space.unwrap_or(bytes))
+}
+
+fn last_words(text: &str, bytes: usize) -> String {
+    if text.len() <= bytes {
+        return text.to_owned();
+    }
+    let kept = &text[text.ceil_char_boundary(text.len() - bytes)..];
+    let space = kept.find(' ').filter(|&space| space < bytes / 2);
+    format!("…{}", &kept[space.map_or(0, |space| space + 1)..])
 }

@@ -9,8 +9,6 @@ use reqreview_document::{Document, Format};
 use same_file::Handle;
 use walkdir::{DirEntry, WalkDir};
 
-use crate::local;
-
 pub enum Input {
     File(PathBuf),
     Stdin {
@@ -83,15 +81,16 @@ fn is_clutter(entry: &DirEntry) -> bool {
 }
 
 fn is_document(path: &Path) -> bool {
-    match Format::of_file(path) {
-        _ if !path.is_file() => false,
-        // Most JSON and XML files are no documents, saved reviews among them.
-        Ok(Format::Adf | Format::Storage) => read_file(path)
-            .inspect_err(|error| local::warn(&format!("skipped {}: {error:#}", path.display())))
-            .is_ok(),
-        Ok(_) => true,
-        Err(_) => false,
-    }
+    let is_wanted = |format| format != Format::Adf || !is_other_json(path);
+    path.is_file() && Format::of_file(path).is_ok_and(is_wanted)
+}
+
+/// Most JSON files are no documents, saved reviews among them. A damaged document still is one.
+fn is_other_json(path: &Path) -> bool {
+    File::open(path).and_then(|file| bytes_of(file, Format::Adf)).is_ok_and(|mut bytes| {
+        bytes.retain(u8::is_ascii_graphic);
+        !String::from_utf8_lossy(&bytes).contains(r#""type":"doc""#)
+    })
 }
 
 pub fn read_file(path: &Path) -> Result<Document> {
@@ -102,10 +101,14 @@ pub fn read_stdin(name: Option<&str>) -> Result<Document> {
     read(io::stdin(), name.map_or(Ok(Format::Markdown), Format::of_file)?)
 }
 
-/// Stops one byte past the limit, which is enough for the reader to refuse the file.
 fn read(source: impl Read, format: Format) -> Result<Document> {
-    let mut bytes = Vec::new();
-    let mut limited = source.take(format.max_bytes() as u64 + 1);
-    limited.read_to_end(&mut bytes).context("cannot read the file")?;
+    let bytes = bytes_of(source, format).context("cannot read the file")?;
     Ok(reqreview_document::read(&bytes, format)?)
+}
+
+/// Stops one byte past the limit, which is enough for the reader to refuse the file.
+fn bytes_of(source: impl Read, format: Format) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    source.take(format.max_bytes() as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }

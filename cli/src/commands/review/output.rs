@@ -1,9 +1,9 @@
 //! Standard output, in the chosen format.
 
-use std::io::{self, ErrorKind, Write};
+use std::io;
 
 use anstream::{AutoStream, ColorChoice};
-use anyhow::{Context, Result};
+use anyhow::Result;
 use reqreview_document::Format as FileFormat;
 use reqreview_render::{Frame, caveats, has_failed, is_unprintable};
 use reqreview_review::Review;
@@ -72,10 +72,7 @@ impl Output {
     }
 
     fn print(&mut self, text: &str) -> Result<()> {
-        match AutoStream::always(io::stdout().lock()).write_all(text.as_bytes()) {
-            Err(error) if error.kind() == ErrorKind::BrokenPipe => self.is_closed = true,
-            written => written.context("cannot write the review")?,
-        }
+        self.is_closed |= !local::print(text.as_bytes())?;
         Ok(())
     }
 }

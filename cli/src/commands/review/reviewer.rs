@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::{Result, anyhow};
 use reqreview_document::Document;
 use reqreview_models::Providers;
+use reqreview_pipeline::{UrlRequest, review_url};
 use reqreview_review::{Command, Models, Record, Request, Review, Standards, Status};
 use reqreview_settings::{Setting, Settings};
 use tokio::time::Instant;
@@ -101,7 +102,18 @@ impl<'a> Reviewer<'a> {
     async fn of_url(&self, url: &str) -> Result<Review> {
         // The rules' findings must not reach a page as if no model had been asked for.
         self.providers.as_ref().map_err(|reason| anyhow!("{reason}"))?;
-        anyhow::bail!("{url}: not built yet ({:?})", self.settings.get(Setting::ATLASSIAN_SITE_URL))
+        let reviewed = review_url(UrlRequest {
+            url,
+            settings: &self.settings,
+            standards: &self.standards,
+            models: self.models(url).as_ref(),
+            previous: self.previous(url),
+            post: self.args.post,
+            force: self.args.force,
+        })
+        .await?;
+        reviewed.posted.iter().for_each(|place| local::tell(&format!("Posted on {place}")));
+        Ok(reviewed.review)
     }
 
     fn previous(&self, source: &str) -> Option<&Record> {
