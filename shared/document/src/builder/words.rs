@@ -79,8 +79,7 @@ pub fn abbreviates(word: &str) -> bool {
 /// A noun that a single letter can name, as in "plan B".
 pub fn takes_letter(word: &str) -> bool {
     const NOUNS: &[&str] = &[
-        "and", "annex", "appendix", "class", "group", "option", "or", "phase", "plan", "tier",
-        "type", "variant",
+        "annex", "appendix", "class", "group", "option", "phase", "plan", "tier", "type", "variant",
     ];
     is_among(word, NOUNS)
 }

@@ -15,8 +15,10 @@ pub fn parse(source: &str) -> Result<Value, ReadError> {
     if source.bytes().filter(|byte| b"{[,".contains(byte)).count() > MAX_NODES {
         return Err(ReadError::TooManyNodes);
     }
-    serde_json::from_str(source)
-        .map_err(|error| ReadError::malformed(FORMAT, format!("the JSON cannot be read: {error}")))
+    serde_json::from_str(source).map_err(|error| match error.to_string() {
+        cause if cause.starts_with("recursion limit") => ReadError::TooDeep,
+        cause => ReadError::malformed(FORMAT, format!("the JSON cannot be read: {cause}")),
+    })
 }
 
 pub fn read(builder: &mut Builder, document: &Value) -> Result<(), ReadError> {

@@ -58,9 +58,11 @@ fn block(builder: &mut Builder, lines: &[Line], list_indents: &mut Vec<usize>) -
     if first.text.starts_with('|')
         || (is_tabbed(first.text) && lines.get(1).is_some_and(|next| is_tabbed(next.text)))
     {
-        let end = run(&|text| {
-            text.starts_with(['|', '+']) && list_item(text).is_none() || is_tabbed(text)
-        });
+        let is_row = |line: &&Line| {
+            (line.text.starts_with(['|', '+']) || line.raw.contains('\t'))
+                && list_item(line.text).is_none()
+        };
+        let end = 1 + lines[1..].iter().take_while(is_row).count();
         table(builder, &lines[..end]);
         return end;
     }
@@ -131,7 +133,7 @@ fn table(builder: &mut Builder, lines: &[Line]) {
         let style = if index == 0 && has_header { CellStyle::Header } else { CellStyle::Unmarked };
         let (row, divider) = match line.text.strip_prefix('|') {
             Some(row) => (row.strip_suffix('|').unwrap_or(row), '|'),
-            None => (line.text, '\t'),
+            None => (line.raw, '\t'),
         };
         row.split(divider).map(|text| Cell::new(Line { text, ..*line }, style)).collect()
     });

@@ -40,7 +40,7 @@ impl Styles {
     pub fn of_paragraph(&self, paragraph: &Element) -> Role {
         let properties = paragraph.child("pPr");
         match (self.role(value(properties, "pStyle")), role_by_properties(properties)) {
-            (Some(heading @ Role::Heading(_)), _) => heading,
+            (Some(styled @ (Role::Heading(_) | Role::Code)), _) => styled,
             (Some(Role::Item(level)), Some(Role::Item(0))) => Role::Item(level),
             (styled, own) => own.or(styled).unwrap_or(Role::Body),
         }

@@ -10,6 +10,9 @@ const CELL_GAP: f64 = 0.85;
 /// Lets a superscript stay on its line.
 const BASELINE_DRIFT: f64 = 0.6;
 
+/// Of Courier and its kin, and of Consolas.
+const MONOSPACE_WIDTHS: [f64; 2] = [0.6, 0.55];
+
 /// Text on one baseline with no wide gap in it.
 pub struct Line {
     pub text: String,
@@ -18,6 +21,7 @@ pub struct Line {
     /// Rises towards the top of the page.
     pub baseline: f64,
     pub size: f64,
+    pub is_monospace: bool,
 }
 
 /// The lines of the document's first page in the order drawn, unless most glyphs name no character.
@@ -25,7 +29,10 @@ pub fn lines(document: &Document) -> Option<Vec<Line>> {
     let mut collector = Collector::default();
     pdf_extract::output_doc_page(document, &mut collector, 1).ok()?;
     for line in &mut collector.lines {
-        line.text.truncate(line.text.trim_end().len());
+        // Some fonts call every hyphen a soft one, but only one that ends a line can be.
+        let text = line.text.trim_end();
+        let (body, last) = text.split_at(text.floor_char_boundary(text.len().saturating_sub(1)));
+        line.text = body.replace('\u{ad}', "-") + last;
     }
     (collector.unknown * 2 <= collector.glyphs).then_some(collector.lines)
 }
@@ -58,14 +65,18 @@ impl Collector {
             && glyph.text.starts_with(char::is_numeric)
         {
             // Keeps 10³ from reading as 103.
-            let last_word = line.text.rsplit(' ').next().unwrap_or_default();
-            line.text.extend((!last_word.contains('^')).then_some('^'));
+            let is_in_exponent = line.text.chars().rev().take(4).any(|character| character == '^');
+            line.text.extend((!is_in_exponent).then_some('^'));
+        }
+        // A bullet can be larger than its text.
+        if glyph.text.starts_with(char::is_alphabetic)
+            && (glyph.size > line.size || line.text.chars().nth(2).is_none())
+        {
+            line.size = glyph.size;
         }
         line.text.push_str(&glyph.text);
         line.right = glyph.right;
-        if !is_blank {
-            line.size = line.size.max(glyph.size);
-        }
+        line.is_monospace &= glyph.is_monospace || is_blank;
     }
 }
 
@@ -96,6 +107,7 @@ impl OutputDev for Collector {
                 right: left + (width * size + spacing.min(WORD_GAP * size)) * stretch,
                 baseline: matrix.m32 * cosine - matrix.m31 * sine,
                 size: size.abs() * matrix.m21.hypot(matrix.m22),
+                is_monospace: MONOSPACE_WIDTHS.iter().any(|known| (width - known).abs() < 0.004),
             });
         }
         Ok(())

@@ -1,9 +1,11 @@
 //! Groups lines into blocks, and blocks that stand side by side into table rows.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use super::glyphs::Line;
 use super::prose::Prose;
+use crate::ReadError;
 use crate::builder::{Builder, Cell, CellStyle};
 use crate::limits::MAX_TABLE_SPAN;
 
@@ -11,6 +13,9 @@ use crate::limits::MAX_TABLE_SPAN;
 const MAX_CELL_LINES: usize = 15;
 /// In ems. Lines further apart than the document's usual spacing times this are not one block.
 const PARAGRAPH_GAP: f64 = 1.2;
+
+/// In ems, from tight lines to double spacing.
+const LINE_STEPS: Range<f64> = 0.5..2.6;
 
 /// Lines that stand one under another.
 struct Block<'a> {
@@ -68,7 +73,7 @@ pub fn read(builder: &mut Builder, pages: &[Vec<Line>]) {
 fn table(builder: &mut Builder, prose: &Prose, rows: &[&[Block]]) {
     let columns = rows.iter().rev().max_by_key(|row| row.len()).copied().unwrap_or_default();
     if columns.len().saturating_mul(rows.len()) > MAX_TABLE_SPAN * MAX_TABLE_SPAN {
-        return builder.fail(crate::ReadError::TablesTooLarge);
+        return builder.fail(ReadError::TablesTooLarge);
     }
     let rows = rows.iter().map(|row| {
         let mut cells: Vec<&[Line]> = Vec::new();
@@ -90,7 +95,8 @@ fn table(builder: &mut Builder, prose: &Prose, rows: &[&[Block]]) {
 fn step(line: &Line, next: &Line) -> Option<f64> {
     let overlaps = next.left < line.right && next.right > line.left - 2.0 * line.size;
     let step = (line.baseline - next.baseline) / line.size;
-    (overlaps && step > 0.5 && (next.size / line.size - 1.0).abs() < 0.08).then_some(step)
+    (overlaps && LINE_STEPS.contains(&step) && (next.size / line.size - 1.0).abs() < 0.08)
+        .then_some(step)
 }
 
 /// The usual step inside a sentence.

@@ -9,13 +9,14 @@ use crate::builder::ends_sentence;
 const SET_OFF: f64 = 2.0;
 
 pub fn drop_running_text(pages: &mut [Vec<Line>]) {
-    let margins: Vec<Vec<usize>> = pages.iter().map(|lines| in_margins(lines)).collect();
+    let body_size = super::layout::body_size(pages);
+    let margins: Vec<Vec<usize>> = pages.iter().map(|lines| in_margins(lines, body_size)).collect();
     let mut repeats: HashMap<_, usize> = HashMap::new();
     for (lines, margin) in pages.iter().zip(&margins) {
         margin.iter().for_each(|&index| *repeats.entry(pattern(&lines[index])).or_default() += 1);
     }
     let most_pages = pages.len().div_ceil(2).max(2);
-    let body_size = super::layout::body_size(pages);
+
     for (lines, margin) in pages.iter_mut().zip(margins) {
         for index in margin {
             let line = &mut lines[index];
@@ -28,16 +29,17 @@ pub fn drop_running_text(pages: &mut [Vec<Line>]) {
     }
 }
 
-/// The top and bottom lines of a page, where they stand apart and are no sentence.
-fn in_margins(lines: &[Line]) -> Vec<usize> {
+/// The top and bottom lines of a page, where they stand apart or are small print, and are no sentence.
+fn in_margins(lines: &[Line], body_size: f64) -> Vec<usize> {
     let mut found = Vec::new();
     for direction in [1.0, -1.0] {
         let edge = lines.iter().map(|line| line.baseline * direction).fold(f64::MIN, f64::max);
         let depth = |line: &Line| (edge - line.baseline * direction) / line.size;
         let is_at_edge = |line: &Line| depth(line) < 0.5;
-        if lines.iter().all(|line| is_at_edge(line) || depth(line) > SET_OFF)
-            && !lines.iter().all(is_at_edge)
-        {
+        let stands_apart = lines.iter().all(|line| is_at_edge(line) || depth(line) > SET_OFF);
+        let is_small_print =
+            lines.iter().all(|line| !is_at_edge(line) || line.size < 0.8 * body_size);
+        if (stands_apart || is_small_print) && !lines.iter().all(is_at_edge) {
             found.extend(
                 (0..lines.len()).filter(|&index| {
                     is_at_edge(&lines[index]) && !ends_sentence(&lines[index].text)
@@ -58,8 +60,8 @@ fn pattern(line: &Line) -> (i64, String) {
 }
 
 fn is_page_number(text: &str) -> bool {
-    let words = text
+    let mut words = text
         .split([' ', '-', '–', '/'])
         .filter(|word| !matches!(*word, "" | "Page" | "page" | "of"));
-    words.into_iter().all(|word| word.len() <= 4 && word.bytes().all(|byte| byte.is_ascii_digit()))
+    words.all(|word| word.len() <= 4 && word.bytes().all(|byte| byte.is_ascii_digit()))
 }

@@ -12,6 +12,8 @@ const SHORT_LINE: f64 = 0.6;
 
 pub struct Prose<'a> {
     body_size: f64,
+    /// False for a document that is typewritten throughout.
+    monospace_is_code: bool,
     /// Every word in the document, to tell "pay-ment" from "third-party".
     words: HashSet<&'a str>,
     /// Held back, since a sentence can go on in the next column or on the next page.
@@ -20,14 +22,20 @@ pub struct Prose<'a> {
 
 impl<'a> Prose<'a> {
     pub fn new(pages: &'a [Vec<Line>], body_size: f64) -> Self {
-        let words = pages.iter().flatten().flat_map(|line| line.text.split(is_not_letter));
-        Self { body_size, words: words.collect(), open: Vec::new() }
+        let lines = || pages.iter().flatten();
+        let words = lines().flat_map(|line| {
+            line.text.split(|character| character != '-' && is_not_letter(character))
+        });
+        let monospace_is_code =
+            lines().filter(|line| line.is_monospace).count() * 4 < lines().count() * 3;
+        Self { body_size, monospace_is_code, words: words.collect(), open: Vec::new() }
     }
 
     pub fn add(&mut self, builder: &mut Builder, lines: impl Iterator<Item = &'a Line>) {
         let mut lines = lines.peekable();
         let goes_on = self.open.last().zip(lines.peek()).is_some_and(|(last, next)| {
-            !ends_sentence(&last.text)
+            last.is_monospace == next.is_monospace
+                && !ends_sentence(&last.text)
                 && next.text.starts_with(char::is_lowercase)
                 && (last.size - next.size).abs() < 0.5
         });
@@ -40,6 +48,10 @@ impl<'a> Prose<'a> {
     pub fn flush(&mut self, builder: &mut Builder) {
         let lines = std::mem::take(&mut self.open);
         let (Some(first), Some(last)) = (lines.first(), lines.last()) else { return };
+        if self.monospace_is_code && lines.iter().all(|line| line.is_monospace) {
+            return builder
+                .code(&lines.iter().map(|line| line.text.as_str()).collect::<Vec<_>>().join("\n"));
+        }
         let enlarged = first.size / self.body_size;
         if enlarged > HEADING_SIZE && lines.len() <= 3 && !last.text.ends_with('.') {
             let level =
@@ -78,7 +90,10 @@ impl<'a> Prose<'a> {
                 .filter(|stem| stem.ends_with(char::is_alphanumeric));
             match stem.zip(lines.get(index + 1)) {
                 Some((stem, next)) => {
-                    builder.text(if self.is_one_word(stem, &next.text) { stem } else { text })
+                    builder.text(stem);
+                    if !self.is_one_word(stem, &next.text, text.ends_with('\u{ad}')) {
+                        builder.text("-");
+                    }
                 }
                 None => {
                     builder.text(text);
@@ -88,14 +103,16 @@ impl<'a> Prose<'a> {
         }
     }
 
-    fn is_one_word(&self, line: &str, next: &str) -> bool {
+    fn is_one_word(&self, line: &str, next: &str, is_soft_hyphen: bool) -> bool {
         const ENDINGS: &[&str] =
             &["able", "ed", "er", "ers", "ing", "ly", "ment", "ments", "sion", "tion", "tions"];
         let start = line.rsplit(is_not_letter).next().unwrap_or_default();
         let end = next.split(is_not_letter).next().unwrap_or_default();
+        let is_known = |joint| self.words.contains(&*format!("{start}{joint}{end}"));
         !start.is_empty()
             && !end.is_empty()
-            && (ENDINGS.contains(&end) || self.words.contains(&*format!("{start}{end}")))
+            && !is_known("-")
+            && (is_soft_hyphen || ENDINGS.contains(&end) || is_known(""))
     }
 }
 

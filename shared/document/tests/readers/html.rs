@@ -1,0 +1,40 @@
+use reqreview_document::Format::Html;
+
+use crate::support::{assert_reads, document, lines, texts};
+
+#[test]
+fn only_what_a_browser_shows_is_read() {
+    let page = "<!doctype html><html><head><meta charset=utf-8><title>Tab</title><style>p>b{}</style>\n<script>if (a<b) x('<p>')</script></head>\n<body><nav>Home</nav><H1>Refunds</H1>\n<p hidden>No<p style='DISPLAY: none'>No<p>R&D pays 5 < 6 &euro;.\nSoon.";
+    let read = document(Html, page);
+    assert_eq!(texts(&read), ["Refunds", "R&D pays 5 < 6 €.", "Soon."]);
+    assert_eq!(lines(&read), [3, 4, 5]);
+}
+
+#[test]
+fn end_tags_may_be_missing_or_stray() {
+    assert_reads(
+        Html,
+        "<ul><li>One<li>Two</ul></span><div><table><tr><td>5</div><td>6<tr><td>7<td>8</table>",
+        &["One", "Two", "5; 6", "7; 8"],
+    );
+    assert_eq!(document(Html, "<p><font>Line.".repeat(500)).clauses.len(), 500);
+}
+
+#[test]
+fn words_are_neither_fused_nor_split() {
+    assert_reads(
+        Html,
+        "<p>re<b>fund</b><img src=a.png>now<button>Pay</button>.</p><div>a</div><div>10<sup>3</sup> on the 1<sup>st</sup></div>",
+        &["refund now Pay.", "a", "10^3 on the 1st"],
+    );
+}
+
+#[test]
+fn embeds_are_listed() {
+    let read = document(
+        Html,
+        "<iframe src='https://figma.example/f'>x</iframe><svg><text>y</text></svg><p>Text.",
+    );
+    assert_eq!(read.unread, ["embed figma.example/f", "image"]);
+    assert_eq!(texts(&read), ["Text."]);
+}

@@ -1,0 +1,15 @@
+mod atlassian;
+mod corpus;
+mod docx;
+mod files;
+mod formats;
+mod html;
+mod limits;
+mod markdown;
+mod pdf;
+mod properties;
+mod sentences;
+mod slack;
+mod support;
+mod tables;
+mod text;
