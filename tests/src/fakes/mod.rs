@@ -2,6 +2,7 @@
 
 mod api;
 pub mod atlassian;
+pub mod aws;
 pub mod model;
 pub mod reviewer;
 pub mod server;
