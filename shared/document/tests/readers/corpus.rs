@@ -59,8 +59,8 @@ fn storage_documents_keep_their_words() {
         "ac:task-status",
     ];
     let unseen = unseen.map(|name| format!("<{name}( [^>]*[^/])?>.*?</{name}>")).join("|");
+    let code = Regex::new(r"(?s)<!\[CDATA\[(.*?)\]\]>").unwrap();
     for (path, source) in files("atlassian/storage", "xml") {
-        let code = Regex::new(r"(?s)<!\[CDATA\[(.*?)\]\]>").unwrap();
         let escaped = code.replace_all(&source, |found: &regex::Captures| {
             quick_xml::escape::escape(&found[1]).into_owned()
         });
@@ -104,10 +104,10 @@ fn adf_text(node: &Value) -> String {
 #[test]
 #[ignore = "needs CORPUS_DIR"]
 fn adf_documents_keep_their_words() {
+    let date = Regex::new(r"\d{4}-\d\d-\d\d").unwrap();
     for (path, source) in files("atlassian/adf", "json") {
         let read = document(Format::Adf, &source);
-        let dates = Regex::new(r"\d{4}-\d\d-\d\d")
-            .unwrap()
+        let dates = date
             .find_iter(&texts(&read).join(" "))
             .map(|date| format!(" {} ", date.as_str()))
             .collect::<String>();
