@@ -2,6 +2,7 @@
 
 mod commands;
 mod digest;
+pub mod eval;
 mod finding;
 mod finding_id;
 mod history;

@@ -66,7 +66,8 @@ impl Reviewer {
         if fields["criteria"].is_object() {
             return self.verdict(prompt, &fields["criteria"]["properties"]).to_string();
         }
-        let wording = if self.varies_wording { format!("Wording v{call}. ") } else { String::new() };
+        let wording =
+            if self.varies_wording { format!("Wording v{call}. ") } else { String::new() };
         let judged: Vec<&str> =
             section(prompt, "Judge").iter().flat_map(|l| l.split(' ')).collect();
         let finding_fields = &fields["findings"]["items"]["properties"];

@@ -20,6 +20,7 @@ mod near_duplicate;
 mod open_ended_list;
 mod placeholder;
 mod prose;
+mod reference;
 mod story;
 mod story_malformed;
 mod story_not_atomic;
@@ -32,6 +33,7 @@ mod vague_term;
 use reqreview_document::Document;
 
 pub use intent::{is_binding, states_requirement};
+pub use reference::reference;
 
 use crate::{Finding, Severity, Standards};
 use hit::Hit;

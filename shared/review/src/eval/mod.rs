@@ -1,0 +1,9 @@
+//! Scores findings against labelled requirements. The caller reviews each of a [`Set`]'s cases.
+
+mod confusion;
+mod score;
+mod set;
+
+pub use confusion::Confusion;
+pub use score::{Mistake, Scores};
+pub use set::{Case, Set, SetError, Task};
