@@ -1,8 +1,6 @@
 //! Fitting a review into posts.
 
-use std::cmp::Reverse;
-
-use reqreview_review::{Finding, Review};
+use reqreview_review::Review;
 
 use crate::layout::{self, Extent, Item};
 use crate::tree::{Block, Line, Tone};
@@ -12,14 +10,13 @@ pub const MAX_POSTS: usize = 5;
 
 /// Kept free in the first post for "checked again", so that adding it moves nothing.
 const CHECKED_AGAIN_ROOM: usize = 400;
-/// No five posts hold more findings than this, which bounds the search for how many do.
-const MOST_FINDINGS: usize = 4000;
+/// No finding takes less room than this, so a hopeless number of them is never laid out.
+const SMALLEST_FINDING: usize = 20;
 /// When findings must be left out, history gives way first.
 const SHORT_HISTORY: usize = 20;
 
 pub fn posts<M: Medium>(review: &Review, frame: &Frame) -> Vec<Vec<Block>> {
-    let mut findings: Vec<&Finding> = review.findings.iter().collect();
-    findings.sort_by_key(|finding| Reverse(finding.severity));
+    let findings = layout::by_worth(review);
     let whole = Extent { findings: &findings, history: usize::MAX, facts: M::QUOTED_FACTS };
     let attempt = |extent, markup| Plan::new::<M>(review, frame, extent, markup);
     let worst = |count: usize| {
@@ -29,7 +26,7 @@ pub fn posts<M: Medium>(review: &Review, frame: &Frame) -> Vec<Vec<Block>> {
     let plan = attempt(whole, Markup::Full)
         .or_else(|| attempt(whole, Markup::Spare))
         .or_else(|| worst(findings.len()))
-        .or_else(|| most_that_fit(findings.len().min(MOST_FINDINGS), worst))
+        .or_else(|| most_that_fit(findings.len(), worst))
         .or_else(|| attempt(Extent { findings: &[], history: 0, facts: 0 }, Markup::Spare))
         .expect("a summary and a few counts fit in five posts");
     plan.into_posts(frame)
@@ -79,6 +76,9 @@ impl Plan {
         markup: Markup,
     ) -> Option<Self> {
         let capacity = if frame.half_size { M::ROOM / 2 } else { M::ROOM };
+        if extent.findings.len() / MAX_POSTS > capacity / SMALLEST_FINDING {
+            return None;
+        }
         let left_out = review.findings.len() - extent.findings.len();
         let (tone, opening) = layout::opening(review, frame, left_out);
         let opening = Block::Panel(tone, clipped::<M>(opening, capacity / 2));
@@ -100,7 +100,9 @@ impl Plan {
             }
         }
         let largest = capacity / 4 * 3;
-        let bodies = pack::<M>(items.iter().cloned(), &[first_room], largest).or_else(|| {
+        let in_order =
+            (!M::FOLDS_LAST).then(|| pack::<M>(items.iter().cloned(), &[first_room], largest));
+        let bodies = in_order.flatten().or_else(|| {
             // The worst findings of every section belong in the first post, ahead of any fold.
             items.sort_by_key(|item| item.fold.is_some());
             let mut rooms = [later_room; MAX_POSTS];

@@ -105,11 +105,13 @@ pub fn kind_name(kind: &str) -> String {
 
 /// Such as `Vague term: “promptly”` or `Gap: double charging`.
 pub fn title(finding: &Finding) -> String {
-    const BYTES: usize = 80;
+    // A longer span would only repeat the quote.
+    const SPAN_BYTES: usize = 48;
+    const TOPIC_BYTES: usize = 160;
     let kind = kind_name(&finding.kind);
     match (filled(&finding.topic), filled(&finding.span)) {
-        (Some(topic), _) => format!("{kind}: {}", start_of(topic, 2 * BYTES)),
-        (None, Some(span)) if span.len() <= BYTES => format!("{kind}: “{span}”"),
+        (Some(topic), _) => format!("{kind}: {}", start_of(topic, TOPIC_BYTES)),
+        (None, Some(span)) if span.len() <= SPAN_BYTES => format!("{kind}: “{span}”"),
         _ => kind,
     }
 }

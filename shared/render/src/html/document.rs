@@ -18,16 +18,18 @@ struct Page<'a> {
     /// Which of the page's documents this is. It keeps their anchors apart.
     number: usize,
     still_open: HashSet<&'a str>,
+    confirmed: HashSet<ClauseId>,
+    /// The worst finding that cites a clause from beside another one.
+    cited_by: HashMap<ClauseId, &'a Finding>,
 }
 
 pub fn annotated(review: &Review, number: usize) -> String {
-    let page = Page { review, number, still_open: wording::still_open(review) };
+    let page = Page::new(review, number);
     let mut beside: HashMap<Option<ClauseId>, Vec<&Finding>> = HashMap::new();
     for finding in &review.findings {
         let clause = finding.clauses.first().copied().filter(|&id| review.clause(id).is_some());
         beside.entry(clause).or_default().push(finding);
     }
-    let confirmed: HashSet<ClauseId> = review.confirmed_facts.iter().copied().collect();
 
     let mut html = page.worst();
     if let Some(findings) = beside.get(&None) {
@@ -40,18 +42,42 @@ pub fn annotated(review: &Review, number: usize) -> String {
     // A row starts at each faulted clause, so the text that follows flows beside its findings.
     for row in review.clauses.chunk_by(|_, next| !beside.contains_key(&Some(next.id))) {
         let findings = beside.get(&Some(row[0].id)).map_or(&[][..], Vec::as_slice);
-        let clause = |clause: &ReadClause, findings| {
-            page.clause(clause, findings, confirmed.contains(&clause.id))
-        };
-        let (first, cards) = (clause(&row[0], findings), page.cards(findings));
-        let rest: String = row[1..].iter().map(|next| clause(next, &[])).collect();
+        let (first, cards) = (page.clause(&row[0], findings), page.cards(findings));
+        let rest: String = row[1..].iter().map(|next| page.clause(next, &[])).collect();
         html +=
             &format!("<div class=\"row\">{first}<aside>{cards}</aside><div>{rest}</div></div>\n");
     }
     html
 }
 
-impl Page<'_> {
+impl<'a> Page<'a> {
+    fn new(review: &'a Review, number: usize) -> Self {
+        let citations =
+            |finding: &'a Finding| finding.clauses.iter().skip(1).map(move |&id| (id, finding));
+        Self {
+            review,
+            number,
+            still_open: wording::still_open(review),
+            confirmed: review.confirmed_facts.iter().copied().collect(),
+            cited_by: review.findings.iter().rev().flat_map(citations).collect(),
+        }
+    }
+
+    /// What follows a clause: a link to a finding that stands elsewhere, or a tick.
+    fn remark(&self, clause: ClauseId) -> String {
+        if let Some(finding) = self.cited_by.get(&clause) {
+            let (severity, anchor) = (finding.severity, self.anchor(&finding.id));
+            let label = text(&format!("{} {}", wording::kind_name(&finding.kind), finding.id));
+            format!(
+                r##" <a class="see {severity}" data-severity="{severity}" href="#{anchor}">{label}</a>"##
+            )
+        } else if self.confirmed.contains(&clause) {
+            r#" <span class="fact" title="No fault found">✓</span>"#.to_owned()
+        } else {
+            String::new()
+        }
+    }
+
     fn anchor(&self, id: &str) -> String {
         format!("d{}-{}", self.number, text(id))
     }
@@ -71,7 +97,7 @@ impl Page<'_> {
         )
     }
 
-    fn clause(&self, clause: &ReadClause, findings: &[&Finding], is_confirmed: bool) -> String {
+    fn clause(&self, clause: &ReadClause, findings: &[&Finding]) -> String {
         let (tag, class) = match clause.kind {
             ClauseKind::Heading => ("h3", "heading"),
             ClauseKind::Code => ("pre", "code"),
@@ -82,13 +108,9 @@ impl Page<'_> {
         let anchor = format!("d{}.{}", self.number, clause.id);
         let line = clause.line.map(|line| format!(" data-line=\"{line}\"")).unwrap_or_default();
         let content = highlighted(&clause.text, findings);
-        let tick = if is_confirmed {
-            r#" <span class="fact" title="No fault found">✓</span>"#
-        } else {
-            ""
-        };
+        let remark = self.remark(clause.id);
         format!(
-            r#"<{tag} id="{anchor}" class="clause {class}" dir="auto"{line}>{content}{tick}</{tag}>"#
+            r#"<{tag} id="{anchor}" class="clause {class}" dir="auto"{line}>{content}{remark}</{tag}>"#
         )
     }
 

@@ -1,5 +1,6 @@
 //! The sections that hold open findings, their questions and their assumptions.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use reqreview_review::{Finding, Review, kind};
@@ -41,7 +42,7 @@ pub fn items(review: &Review, findings: &[&Finding]) -> Vec<Item> {
             let (shown, rest) = repeats.split_at(repeats.len().min(REPEATS_IN_VIEW));
             add(None, vec![entry(review, shown, heading(repeats), Detail::Full)]);
             let fold = format!("The same fault in {}", counted(rest.len(), "more place"));
-            add(Some(fold), further_places(review, rest));
+            add(Some(fold), further_places(review, &shared_title(repeats), rest));
         }
         for (faults, detail) in [(tail, Detail::Full), (&still_open[..], Detail::Brief)] {
             let faults: Vec<&Repeats> = faults.iter().filter(belongs).collect();
@@ -54,13 +55,24 @@ pub fn items(review: &Review, findings: &[&Finding]) -> Vec<Item> {
             for repeats in faults {
                 let (first, rest) = repeats.split_at(repeats.len().min(LISTED));
                 add(Some(fold.clone()), vec![entry(review, first, heading(repeats), detail)]);
-                add(Some(fold.clone()), further_places(review, rest));
+                add(Some(fold.clone()), further_places(review, &shared_title(repeats), rest));
             }
         }
     }
     items.extend(questions(&new));
     items.extend(assumptions(&new));
     items
+}
+
+/// The order in which findings earn their room: worst first, but each fault before the long run
+/// of another's repeats.
+pub fn by_worth(review: &Review) -> Vec<&Finding> {
+    let mut findings: Vec<&Finding> = review.findings.iter().collect();
+    findings.sort_by_key(|finding| Reverse(finding.severity));
+    let faults = grouped(&findings);
+    let first = faults.iter().flat_map(|repeats| repeats.iter().take(REPEATS_IN_VIEW));
+    let rest = faults.iter().flat_map(|repeats| repeats.iter().skip(REPEATS_IN_VIEW));
+    first.chain(rest).copied().collect()
 }
 
 fn section_of(finding: &Finding) -> &'static str {
@@ -96,15 +108,18 @@ enum Detail {
     Brief,
 }
 
-fn heading(repeats: &[&Finding]) -> Line {
+fn shared_title(repeats: &[&Finding]) -> String {
     let first = repeats[0];
     let span = |finding: &Finding| finding.span.as_deref().map(str::to_lowercase);
-    let title = if repeats.iter().all(|finding| span(finding) == span(first)) {
+    if repeats.iter().all(|finding| span(finding) == span(first)) {
         wording::title(first)
     } else {
         wording::kind_name(&first.kind)
-    };
-    let severity = capitalised(&first.severity.to_string());
+    }
+}
+
+fn heading(repeats: &[&Finding]) -> Line {
+    let (severity, title) = (capitalised(&repeats[0].severity.to_string()), shared_title(repeats));
     let line = Line::paragraph().strong(&format!("{severity} · {title}")).plain(" · ");
     match repeats.len() {
         1 => line,
@@ -151,12 +166,11 @@ fn place(review: &Review, finding: &Finding) -> Vec<Line> {
     lines
 }
 
-fn further_places(review: &Review, repeats: &[&Finding]) -> Vec<Vec<Line>> {
+fn further_places(review: &Review, title: &str, repeats: &[&Finding]) -> Vec<Vec<Line>> {
+    let mut heading = Some(Line::paragraph().plain(&format!("{title}, continued:")));
     let entry = |chunk: &[&Finding]| {
-        let kind = wording::kind_name(&chunk[0].kind);
-        let heading = Line::paragraph().plain(&format!("{kind}, continued:"));
         let places = chunk.iter().flat_map(|finding| place(review, finding));
-        std::iter::once(heading).chain(places).collect()
+        heading.take().into_iter().chain(places).collect()
     };
     repeats.chunks(LISTED).map(entry).collect()
 }
@@ -184,7 +198,7 @@ fn quotes(review: &Review, finding: &Finding, start: Line) -> Vec<Line> {
 /// Each question stands with its default, so that the author can simply accept it.
 fn questions(faults: &[Repeats]) -> Vec<Item> {
     let entries = faults.iter().filter_map(|repeats| {
-        let question = cited(Line::paragraph(), filled(&repeats[0].question)?, repeats[0]);
+        let question = cited(filled(&repeats[0].question)?, repeats[0]);
         Some(std::iter::once(question).chain(bullet(Field::Assumption, repeats[0])).collect())
     });
     ranked("Clarification Questions", "more question", entries.collect())
@@ -196,12 +210,12 @@ fn assumptions(faults: &[Repeats]) -> Vec<Item> {
         assuming.partition(|(finding, _)| filled(&finding.question).is_some());
     let defaults = "A developer will build each default above unless its question is answered.";
     let entries = (asked.first().map(|_| Line::paragraph().plain(defaults)).into_iter())
-        .chain(unasked.into_iter().map(|(finding, text)| cited(Line::paragraph(), text, finding)));
+        .chain(unasked.into_iter().map(|(finding, text)| cited(text, finding)));
     ranked("Assumptions", "more assumption", entries.map(|line| vec![line]).collect())
 }
 
-fn cited(line: Line, text: &str, finding: &Finding) -> Line {
-    line.plain(text).plain(" ").id(&finding.id)
+fn cited(text: &str, finding: &Finding) -> Line {
+    Line::paragraph().plain(text).plain(" ").id(&finding.id)
 }
 
 fn ranked(section: &'static str, noun: &str, entries: Vec<Vec<Line>>) -> Vec<Item> {

@@ -6,6 +6,7 @@ mod surround;
 
 use reqreview_review::{Finding, Review};
 
+pub use findings::by_worth;
 pub use surround::{checked_again, continuation, counts, footer, notice, opening, reference};
 
 use crate::text::Excerpt;
@@ -27,7 +28,7 @@ pub struct Item {
 /// How much of a review the body shows.
 #[derive(Clone, Copy)]
 pub struct Extent<'a> {
-    /// Worst first.
+    /// In the order of [`by_worth`].
     pub findings: &'a [&'a Finding],
     /// The most to name of each: fixed findings, dismissals, and commands not followed.
     pub history: usize,

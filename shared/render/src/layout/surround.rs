@@ -16,7 +16,9 @@ pub fn opening(review: &Review, frame: &Frame, left_out: usize) -> (Tone, Vec<Li
     if left_out > 0 {
         let findings = counted(left_out, "finding");
         let how = frame.how_to_get_all.as_deref().unwrap_or_default();
-        let text = format!("{findings} left out for lack of room, the least severe first. {how}");
+        let text = format!(
+            "{findings} left out for lack of room, repeats and the least severe first. {how}"
+        );
         lines.push(Line::paragraph().plain(text.trim_end()));
     }
     let caveats: Vec<Link> = wording::caveats(review).into_iter().map(Link::from).collect();

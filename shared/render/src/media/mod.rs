@@ -20,6 +20,8 @@ pub trait Medium {
     /// What the blocks of one post may add up to, in the unit of [`Self::size`].
     const ROOM: usize;
     const QUOTED_FACTS: usize = Record::QUOTED_FACTS;
+    /// Whether folds go after everything that stays in view even in a single post.
+    const FOLDS_LAST: bool = false;
 
     /// At least what the block adds to a post.
     fn size(block: &Block) -> usize;

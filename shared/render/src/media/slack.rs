@@ -27,6 +27,8 @@ impl Medium for Slack {
 
     /// Slack refuses blocks at about 13,200 characters.
     const ROOM: usize = 12_000;
+    /// Slack shows much of a fold, which would push the next section's worst out of view.
+    const FOLDS_LAST: bool = true;
 
     /// Each block costs at least its share of the room, which keeps their number in bounds too.
     fn size(block: &Block) -> usize {

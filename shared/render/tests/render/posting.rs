@@ -108,16 +108,36 @@ fn a_giant_clause_or_field_is_shortened_to_fit() {
 
 #[test]
 fn past_five_posts_the_least_severe_findings_are_counted() {
-    let mut review = filled_with("x", 10_000);
-    review.findings[9_999].severity = Severity::High;
+    let mut review = filled_with("x", 2_000);
+    review.findings[1_999].severity = Severity::High;
     let [adf, storage, slack, markdown] = everywhere(&review, &frame());
     for posts in [adf, storage, slack] {
         let shown = posts.concat().matches("Resolved by").count();
         assert_eq!(posts.len(), 5);
-        assert!(posts[0].contains(&format!("{} findings left out", 10_000 - shown)));
-        assert!(posts[0].contains("to see them all") && posts[0].contains("reason9999"));
+        assert!(posts[0].contains(&format!("{} findings left out", 2_000 - shown)));
+        assert!(posts[0].contains("to see them all") && posts[0].contains("reason1999"));
     }
-    assert_eq!(markdown[0].matches("Resolved by").count(), 10_000);
+    assert_eq!(markdown[0].matches("Resolved by").count(), 2_000);
+}
+
+#[test]
+fn repeats_of_one_fault_cannot_crowd_out_another() {
+    let mut review = samples::empty();
+    for number in 0..3000 {
+        add_finding(
+            &mut review,
+            &[&format!("Step {number} must be run promptly after the one before.")],
+            vague(),
+        );
+    }
+    add_finding(
+        &mut review,
+        &["It is TBD."],
+        Finding { kind: "placeholder".into(), ..Finding::default() },
+    );
+    for posts in &everywhere(&review, &frame())[..3] {
+        assert!(posts[0].contains("left out") && posts[0].contains("It is TBD."));
+    }
 }
 
 #[test]
