@@ -89,6 +89,8 @@ Globals:
     Architectures: [x86_64]
     Environment:
       Variables:
+        # Absent when deployed. `sam local` can set only the variables that are named here.
+        AWS_ENDPOINT_URL: !Ref AWS::NoValue
         QUEUE_URL: !Ref Jobs
         REVIEWS_ENABLED: !Ref ReviewsEnabled
 

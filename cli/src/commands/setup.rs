@@ -80,7 +80,7 @@ async fn store(args: &Args) -> Result<String> {
 }
 
 /// Takes a route's whole URL as well as the address before it.
-fn base_url(text: &str) -> Result<String> {
+pub fn base_url(text: &str) -> Result<String> {
     let url = Url::parse(text).ok().filter(reqreview_settings::is_private_channel);
     let url = url.context("give an https:// address: the secrets travel to it")?;
     ensure!(url.query().is_none() && url.fragment().is_none(), "give an address with no ? or #");
