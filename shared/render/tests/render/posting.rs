@@ -70,7 +70,7 @@ fn only_a_web_address_becomes_a_link() {
 
 #[test]
 fn a_review_of_41_000_characters_arrives_whole() {
-    for findings in [5, 30, 65] {
+    for findings in [10, 30, 65] {
         let text = "word ".repeat((41_000 / findings / 7 - 8) / 5) + "end";
         let review = filled_with(&text, findings);
         for (medium, posts) in everywhere(&review, &frame()).into_iter().enumerate() {

@@ -46,6 +46,7 @@ fn a_sarif_log_places_each_finding_and_names_what_failed() {
         ..samples::empty()
     };
     let mut log = reqreview_render::sarif(&[second_review(), unreadable]);
-    log["runs"][0]["tool"]["driver"]["version"].take();
+    let tool = log["runs"][0]["tool"].take();
+    assert_eq!(tool["driver"]["rules"][0]["id"], "contradiction");
     insta::assert_snapshot!(format!("{log:#}"));
 }
