@@ -2,7 +2,8 @@
 
 use futures::future::try_join;
 use reqreview_connectors::Error;
-use reqreview_settings::Setting;
+use reqreview_connectors::confluence::Space;
+use reqreview_settings::{Setting, Settings};
 
 use crate::run::Run;
 use crate::source::PageFacts;
@@ -42,19 +43,23 @@ pub async fn check(run: &Run<'_>, page: &PageFacts) -> Quoting {
     }
 }
 
+/// Whether `QUOTABLE_SPACES` names this space. `*` names every space but the personal ones.
+pub fn is_quotable(space: &Space, settings: &Settings) -> bool {
+    let names =
+        |key: &str| key.eq_ignore_ascii_case(&space.key) || (key == "*" && !space.is_personal());
+    settings.list(Setting::QUOTABLE_SPACES).into_iter().any(names)
+}
+
 async fn obstacle(run: &Run<'_>, page: &PageFacts) -> Result<Option<&'static str>, Error> {
     const UNLISTED: &str = "the page's space is not in QUOTABLE_SPACES";
-    let quotable = run.services.settings.list(Setting::QUOTABLE_SPACES);
-    if quotable.is_empty() {
+    let settings = run.services.settings;
+    if settings.list(Setting::QUOTABLE_SPACES).is_empty() {
         return Ok(Some(UNLISTED));
     }
     let confluence = run.services.connectors.confluence(run.schedule.review_by)?;
     let (space, is_restricted) =
         try_join(confluence.space(&page.space_id), confluence.is_restricted(&page.id)).await?;
-    let is_listed = quotable
-        .iter()
-        .any(|&key| key.eq_ignore_ascii_case(&space.key) || (key == "*" && !space.is_personal()));
-    Ok(if is_listed {
+    Ok(if is_quotable(&space, settings) {
         is_restricted.then_some("the page, or one above it, is restricted")
     } else {
         Some(UNLISTED)

@@ -73,8 +73,8 @@ impl Publication {
             (Place::Thread { .. }, _) => return None,
         };
         Some(format!(
-            "To dismiss a finding, {how} with \u{201c}dismiss ID: reason\u{201d}, then press again. \
-             \u{201c}reopen ID\u{201d} undoes it."
+            "To dismiss a finding, {how} with `dismiss ID: reason`, then press again. \
+             `reopen ID` undoes it."
         ))
     }
 }

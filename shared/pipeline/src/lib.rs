@@ -34,6 +34,7 @@ use reqreview_settings::Settings;
 use reqreview_triggers::Queue;
 use tokio::time::{Instant, timeout_at};
 
+pub use audience::is_quotable;
 pub use memory_queue::{Lease, MemoryQueue};
 pub use report::{Ending, Report, metrics};
 /// Says who must do what, in whole sentences.

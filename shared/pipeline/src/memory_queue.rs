@@ -86,9 +86,11 @@ impl MemoryQueue {
         self.changed.notify_waiters();
     }
 
-    /// Removes every message, whether in flight or not, in the order sent.
-    pub fn take_all(&self) -> Vec<QueueMessage> {
-        self.contents().waiting.drain(..).map(|(lease, _)| lease.message).collect()
+    /// Receives and removes every message, in flight or not, in the order sent.
+    pub fn take_all(&self) -> Vec<Lease> {
+        let receive =
+            |(lease, _): (Lease, _)| Lease { receive_count: lease.receive_count + 1, ..lease };
+        self.contents().waiting.drain(..).map(receive).collect()
     }
 
     pub fn take_dead_letters(&self) -> Vec<QueueMessage> {
