@@ -26,7 +26,17 @@ fn check<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
             hits.extend(pronouns.filter_map(|pronoun| judge(pronoun, previous)));
         }
     }
+    hits.extend(first_person(prose));
     hits
+}
+
+/// Once in a document: the "we" of a sentence that has already named another party.
+fn first_person<'a>(prose: &'a Prose<'a>) -> Option<Hit<'a>> {
+    let statements = prose.requirements().filter(|statement| statement.first().word == "the");
+    let mut words = statements.flat_map(|statement| statement.words());
+    let we = words.find(|word| matches!(word.word, "we" | "our") && !word.has(QUOTED))?;
+    let reason = format!("“{}” could be the team, the company or the system.", we.text());
+    Some(Hit::new(we.alone(), reason, "Name the party."))
 }
 
 fn refers_back(word: Word) -> bool {
@@ -42,7 +52,15 @@ fn refers_back(word: Word) -> bool {
         && !word.has(QUOTED)
         && word.next().word != "own"
         && word.previous().word != "which"
+        && !is_bound_to_neighbour(word)
         && !word.is_in_purpose()
+}
+
+/// "Each invoice with its total" and "each export and its file".
+fn is_bound_to_neighbour(word: Word) -> bool {
+    word.word == "its"
+        && word.previous().is("with and")
+        && word.before().take(4).any(|earlier| earlier.is("each every"))
 }
 
 /// The "it" of "it must be possible to" and "makes it easy to".
@@ -92,9 +110,13 @@ fn antecedents<'a>(pronoun: Word<'a>, earlier: impl Iterator<Item = Word<'a>>) -
     let mut nouns: Vec<Word> = Vec::new();
     for noun in earlier.filter(|&word| agrees(pronoun, word) && word.is_head_noun()) {
         let is_new = nouns.iter().all(|other| other.stem != noun.stem);
-        if is_new && Some(noun.stem) != subject && !noun.has(UNIT) {
+        if is_new && Some(noun.stem) != subject && !noun.has(UNIT) && !noun.is("time moment case") {
             nouns.push(noun);
         }
+    }
+    // "They" is taken for one person only when there is no plural to take it for.
+    if pronoun.is("they them their these") && nouns.iter().any(|noun| noun.has(PLURAL)) {
+        nouns.retain(|noun| noun.has(PLURAL));
     }
     nouns
 }
@@ -109,7 +131,8 @@ fn agrees(pronoun: Word, noun: Word) -> bool {
 
 /// The subject of the verb whose object the pronoun is. That would be "itself", so it is ruled out.
 fn own_subject(pronoun: Word) -> Option<Word> {
-    let is_object = pronoun.is("it them him") && pronoun.previous().is_verb();
-    let modal = pronoun.previous().governor();
-    (is_object && modal.has(MODAL)).then(|| modal.previous())
+    let is_object = pronoun.is("it them him")
+        && (pronoun.previous().is_verb() || pronoun.previous().is("to for on in from with of"));
+    let clause = pronoun.before().take_while(|word| !word.has(SUBORDINATOR) && !word.is(", then"));
+    clause.filter(|word| is_object && word.is_head_noun()).last()
 }

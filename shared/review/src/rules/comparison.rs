@@ -13,7 +13,8 @@ pub fn comparable<'a>(prose: &'a Prose<'a>) -> impl Iterator<Item = &'a Statemen
         let is_step =
             first.is("given then and but") || (first.word == "when" && is_one_step(statement));
         let is_lead_in = statement.whole().last.word == ":";
-        let stands_alone = !is_cell || statement.has(MODAL) || first.word == "as";
+        let stands_alone =
+            !is_cell || first.word == "as" || statement.words().any(|word| word.obliges());
         stands_alone && !is_step && !is_lead_in && wording(statement).nth(2).is_some()
     })
 }
@@ -33,7 +34,8 @@ pub fn wording<'a>(statement: &'a Statement) -> impl Iterator<Item = u32> + use<
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Setting {
     Same,
-    OtherSection,
+    /// A heading or a lead-in may narrow one of them.
+    Apart,
     /// Under "Admins can:" and "Guests can:", or "Free plan" and "Team plan".
     Parallel,
 }
@@ -46,14 +48,14 @@ pub fn setting(prose: &Prose, one: &Statement, other: &Statement) -> Setting {
         heading.text.rsplit_once(' ').map(|(_, last_word)| last_word)
     });
     let is_self_contained = one.has(MODAL) && other.has(MODAL);
-    if one_lead_in != other_lead_in && one_lead_in.and(other_lead_in).is_some() {
-        if is_self_contained { Setting::OtherSection } else { Setting::Parallel }
-    } else if one.clause.section == other.clause.section {
-        Setting::Same
-    } else if one_kind.is_some() && one_kind == other_kind && !is_self_contained {
-        Setting::Parallel
-    } else {
-        Setting::OtherSection
+    let has_own_section = one.clause.section != other.clause.section;
+    let is_parallel = (one_lead_in != other_lead_in && one_lead_in.and(other_lead_in).is_some())
+        || (has_own_section && one_kind.is_some() && one_kind == other_kind);
+    match (is_parallel, is_self_contained) {
+        (true, false) => Setting::Parallel,
+        (true, true) => Setting::Apart,
+        (false, false) if has_own_section => Setting::Apart,
+        (false, _) => Setting::Same,
     }
 }
 

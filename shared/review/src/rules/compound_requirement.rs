@@ -1,4 +1,4 @@
-use super::prose::lexicon::{MODAL, QUOTED, SUBORDINATOR};
+use super::prose::lexicon::SUBORDINATOR;
 use super::prose::{Prose, Statement, Word};
 use super::{Hit, Rule};
 use crate::Severity;
@@ -27,19 +27,15 @@ fn check<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
     prose.requirements().filter_map(joint).map(report).collect()
 }
 
-fn obliges(word: &Word) -> bool {
-    word.has(MODAL) && word.is("shall must should") && !word.has(QUOTED)
-}
-
 /// The "and" before a further obligation.
 fn joint<'a>(statement: &'a Statement<'a>) -> Option<Word<'a>> {
-    let first = statement.words().find(obliges)?;
+    let first = statement.words().find(|word| word.obliges())?;
     let mut actions = 1;
     for word in first.after().take_while(|word| !word.has(SUBORDINATOR)) {
         if word.is(", and") && word.next().is_verb() {
             actions += 1;
         }
-        if word.word == "and" && (actions > 2 || word.after().take(4).any(|next| obliges(&next))) {
+        if word.word == "and" && (actions > 2 || word.after().take(4).any(Word::obliges)) {
             return Some(word);
         }
     }

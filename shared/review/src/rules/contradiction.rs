@@ -11,8 +11,8 @@ pub const RULE: Rule = Rule {
     summary: "Two requirements that differ only in a number, a negation or a quantifier",
     reason: "Both cannot hold, and which one is built depends on which the developer reads. Units \
         are converted, so 60 seconds agrees with 1 minute, and a minimum agrees with a higher \
-        maximum. Statements under different conditions are left alone, and those in different \
-        sections are medium. A contradiction in different words needs a model.",
+        maximum. Statements under different conditions are left alone, and those that their \
+        headings may explain are medium. A contradiction in different words needs a model.",
     bad: "- Sessions expire after 30 minutes.\n- Sessions expire after 2 hours.",
     rewrite: "- Sessions expire after 30 minutes.",
     severity: Severity::High,
@@ -37,7 +37,7 @@ fn check<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
             let (span, difference, severity) = conflict(statement, &claim, other_claim)?;
             let severity = match setting(prose, other, statement) {
                 Setting::Same => severity,
-                Setting::OtherSection => Severity::Medium,
+                Setting::Apart => Severity::Medium,
                 Setting::Parallel => return None,
             };
             let reason = format!("This conflicts with “{}”: {difference}.", excerpt(other));

@@ -9,8 +9,8 @@ pub const RULE: Rule = Rule {
     name: kind::DUPLICATE,
     summary: "A requirement that is stated twice",
     reason: "One copy gets edited and the other does not, and then they disagree. Letter case, \
-        numbering and punctuation are ignored. A repeat in another section is reported at low \
-        severity, and one in a parallel list (\"Admins can:\", \"Guests can:\") not at all.",
+        numbering and punctuation are ignored. A repeat that its heading may explain is \
+        reported at low severity, and one in a parallel list (\"Admins can:\", \"Guests can:\") not at all.",
     bad: "- Invoices are kept for 7 years.\n- Invoices are kept for 7 years.",
     rewrite: "- Invoices are kept for 7 years.",
     severity: Severity::Medium,
@@ -29,7 +29,7 @@ fn check<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
         }
         let severity = match setting(prose, first, statement) {
             Setting::Same => Severity::Medium,
-            Setting::OtherSection => Severity::Low,
+            Setting::Apart => Severity::Low,
             Setting::Parallel => continue,
         };
         let reason = "This repeats an earlier requirement, so an edit to one will miss the other.";

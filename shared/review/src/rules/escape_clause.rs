@@ -26,7 +26,8 @@ const TERMS: &str = "if possible,where possible,when possible,wherever possible,
     as needed,if required,where required,when required,as required,if appropriate,\
     where appropriate,when appropriate,as appropriate,if applicable,where applicable,\
     as applicable,where relevant,if it makes sense,where it makes sense,ideally,preferably,\
-    try to,attempt to,aim to,strive to,endeavour to,endeavor to,perhaps,maybe,probably";
+    try to,attempt to,aim to,strive to,endeavour to,endeavor to,perhaps,maybe,probably,\
+    usually,normally,typically,generally,in most cases";
 
 fn check<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
     let escapes = prose.listed(&RULE, TERMS).into_iter().filter(|&term| is_escape(term));
@@ -47,12 +48,18 @@ fn is_escape(term: Phrase) -> bool {
 
 fn report(term: Phrase) -> Hit {
     let text = term.text();
-    let waives = term.last.is("possible feasible practical practicable permits permitting");
+    let severity = if term.last.is("possible feasible practical practicable permits permitting") {
+        Severity::High
+    } else if term.last.is("usually normally typically generally perhaps maybe probably") {
+        Severity::Low
+    } else {
+        Severity::Medium
+    };
     Hit::new(
         term,
         format!("“{text}” lets whoever builds this decide whether it applies."),
         format!("Delete “{text}”, or state the condition and what happens when it does not hold."),
     )
-    .at_most(if waives { Severity::High } else { Severity::Medium })
+    .at_most(severity)
     .asking(format!("Which cases does “{text}” exempt, and what happens in them?"))
 }

@@ -57,7 +57,8 @@ fn check<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
 fn is_indefinite(term: Phrase) -> bool {
     let (previous, next) = (term.previous(), term.next());
     let has_other_sense = match term.first.word {
-        "soon" | "often" => previous.is("as how coming most"),
+        "soon" => previous.is("as how coming"),
+        "often" => previous.is("as how most") || !next.has(PUNCTUATION),
         "early" => previous.is("the as") || next.is("access adopters adopter bird warning return"),
         "earlier" => {
             !next.has(PUNCTUATION) && !next.is("with in") || previous.is("or described is")

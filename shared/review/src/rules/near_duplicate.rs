@@ -24,7 +24,8 @@ pub const RULE: Rule = Rule {
 
 /// The least cosine between two statements' weighted words.
 const SIMILAR: f32 = 0.6;
-const FEWEST_SHARED_WORDS: usize = 3;
+const AS_CLOSE: f32 = 0.75;
+const FEWEST_SHARED_WORDS: usize = 4;
 /// A statement is compared with the latest few that hold one of its rarest words, and no others.
 const RAREST_WORDS: usize = 5;
 const LATEST_HOLDERS: usize = 6;
@@ -46,15 +47,20 @@ struct Pair {
 fn check<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
     let bags = bags(prose);
     let mut pairs = similar_pairs(&bags, prose.vocabulary.len());
-    let mut siblings = vec![0; bags.len()];
+    // Each statement's two closest substitutions. Two about as close make it one of a list.
+    let mut closest = vec![[0.0_f32; 2]; bags.len()];
     for pair in pairs.iter().filter(|pair| pair.is_substitution) {
-        siblings[pair.earlier] += 1;
-        siblings[pair.later] += 1;
+        for index in [pair.earlier, pair.later] {
+            let [first, second] = closest[index];
+            closest[index] = [first.max(pair.similarity), second.max(first.min(pair.similarity))];
+        }
     }
     pairs.retain(|pair| {
-        let is_list = pair.is_substitution && siblings[pair.earlier].max(siblings[pair.later]) > 1;
+        let rival = closest[pair.earlier][1].max(closest[pair.later][1]);
+        let is_list = pair.is_substitution && rival >= pair.similarity * AS_CLOSE;
         let [earlier, later] = [pair.earlier, pair.later].map(|index| bags[index].statement);
-        !is_list
+        pair.similarity >= SIMILAR
+            && !is_list
             && earlier.clause.id != later.clause.id
             && setting(prose, earlier, later) != Setting::Parallel
     });
@@ -112,7 +118,8 @@ fn similar_pairs(bags: &[Bag], stems: usize) -> Vec<Pair> {
             let (count, weight) = shared
                 .fold((0, 0.0), |(count, sum), &stem| (count + 1, sum + weights[stem as usize]));
             let similarity = weight / (totals[earlier] * totals[later]).sqrt();
-            if similarity >= SIMILAR && count >= FEWEST_SHARED_WORDS {
+            let longer = bag.stems.len().max(other.len());
+            if similarity >= SIMILAR * AS_CLOSE && count >= FEWEST_SHARED_WORDS.min(longer).max(3) {
                 let is_substitution = count < bag.stems.len().min(other.len());
                 pairs.push(Pair { earlier, later, similarity, is_substitution });
             }

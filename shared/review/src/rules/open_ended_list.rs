@@ -24,6 +24,7 @@ fn check<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
     let report = |term: Phrase<'a>| {
         let reason = format!("“{}” leaves the list open, so its scope is unknown.", term.text());
         Hit::new(term, reason, "List every item, or say where the full list is kept.")
+            .at_most(if term.first.is_in_purpose() { Severity::Low } else { Severity::Medium })
     };
     prose.listed(&RULE, TERMS).into_iter().filter(|&term| ends_list(term)).map(report).collect()
 }

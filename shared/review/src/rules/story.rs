@@ -3,6 +3,8 @@
 use super::prose::lexicon::*;
 use super::prose::{Phrase, Prose, Statement, Word};
 
+const WISHING: &str = "want need like";
+
 #[derive(Clone, Copy)]
 pub struct Story<'a> {
     pub statement: &'a Statement<'a>,
@@ -28,8 +30,10 @@ impl<'a> Story<'a> {
         if start.is_some_and(|start| !opens_role(start)) {
             return None;
         }
-        let mut words = statement.words().take_while(|&word| !opens_ends(word) || word.index == 0);
-        let wish = words.find_map(wish);
+        let words = statement.words().take_while(|&word| !opens_ends(word) || word.index == 0);
+        // In "when I pay, I want a receipt" the first "I" belongs to a condition.
+        let mut wishes = words.filter_map(wish);
+        let wish = wishes.clone().find(|wish| wish.last.is(WISHING)).or_else(|| wishes.next());
         let role = start.and_then(|start| {
             let is_role = |word: &Word| match wish {
                 Some(wish) => word.index < wish.first.index,
@@ -46,7 +50,7 @@ impl<'a> Story<'a> {
         });
         let is_story = match (start, wish) {
             (Some(_), Some(_)) => true,
-            (None, Some(wish)) => wish.first.index == 0 && wish.last.is("want need like"),
+            (None, Some(wish)) => wish.first.index == 0 && wish.last.is(WISHING),
             (Some(_), None) => role.is_some_and(|role| role.last.has(PERSON)),
             (None, None) => false,
         };

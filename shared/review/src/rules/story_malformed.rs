@@ -1,4 +1,4 @@
-use super::prose::Prose;
+use super::prose::{Prose, Statement};
 use super::story::{Story, stories};
 use super::{Hit, Rule};
 use crate::Severity;
@@ -29,7 +29,24 @@ fn check<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
             block_with_role = block;
         }
     }
+    hits.extend(strays(prose));
     hits
+}
+
+/// The list items and paragraphs that are no story, in a backlog where nearly all are.
+fn strays<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
+    let mut entries: Vec<_> = prose.requirements().collect();
+    entries.dedup_by_key(|statement| statement.clause.block);
+    let count = entries.len();
+    entries.retain(|&entry| Story::of(entry).is_none() && entry.whole().last.word != ":");
+    if entries.len() * 8 > count {
+        return Vec::new();
+    }
+    let report = |entry: &'a Statement<'a>| {
+        let reason = "Among user stories, this entry names neither a role nor a wish.".to_owned();
+        Hit::new(entry.whole(), reason, "Write it as “As a …, I want to …”.").at_most(Severity::Low)
+    };
+    entries.into_iter().map(report).collect()
 }
 
 fn has_benefit(story: Story) -> bool {

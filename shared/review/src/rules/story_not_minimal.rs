@@ -62,10 +62,9 @@ fn aside(word: Word) -> Option<Phrase> {
     Some(word.through(last.unwrap_or(word)))
 }
 
-/// Whether `next` is a further sentence on the story's own line.
+/// Whether `next` is a further sentence of the story's paragraph.
 fn continues(story: &Statement, next: &Statement) -> bool {
     story.clause.kind != ClauseKind::TableRow
         && story.clause.block == next.clause.block
-        && story.clause.line == next.clause.line
         && Story::of(next).is_none_or(|next| next.role.is_none())
 }

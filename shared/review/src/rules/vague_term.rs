@@ -49,6 +49,13 @@ const FAMILIES: &[Family] = &[
         applies: |_| true,
     },
     Family {
+        terms: "simple,clear,clearly,helpful,friendly,readable,usable,prominent,prominently",
+        severity: Severity::Low,
+        fault: "is a matter of opinion",
+        cure: "State what is shown or done, or cite the design.",
+        applies: |term| !term.first.is_verb() && !term.next().is("text the all button by"),
+    },
+    Family {
         terms: "robust,reliable,reliably,scalable,efficient,efficiently,flexible,resilient,\
             maintainable,highly available,high availability,high quality,high-quality,optimal,\
             optimally,securely,secure,stable,responsive,lightweight,accurate,accurately,effective,\
@@ -75,7 +82,7 @@ const FAMILIES: &[Family] = &[
         applies: is_judgement,
     },
     Family {
-        terms: "several,many,few,a lot of,lots of,numerous,a number of,a couple of,plenty of,\
+        terms: "many,few,a lot of,lots of,numerous,a number of,a couple of,plenty of,\
             a handful of,most,almost all,nearly all,significant,significantly,substantial,\
             substantially,considerable,considerably,minimal,negligible,too much",
         severity: Severity::Medium,
@@ -98,10 +105,10 @@ const FAMILIES: &[Family] = &[
         applies: is_nearness,
     },
     Family {
-        terms: "certain,special,some",
+        terms: "certain,special,some,several,various,the usual",
         severity: Severity::Low,
-        fault: "points to particular cases without naming them",
-        cure: "Name the cases, or say where they are listed.",
+        fault: "points to particular ones without naming or counting them",
+        cure: "Name them, or say where they are listed.",
         applies: is_unnamed,
     },
     Family {
@@ -245,7 +252,7 @@ fn is_unnamed(term: Phrase) -> bool {
     );
     (term.next().is_content() || term.next().word == "of")
         && !is_fixed
-        && term.previous().word != "no"
+        && !term.previous().is("no the")
         && !term.is_referred()
         && !term.last.after().take(5).any(|word| word.is("( : e.g such"))
 }

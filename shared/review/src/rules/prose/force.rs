@@ -7,7 +7,7 @@ use super::tokens::Token;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Force {
     Background,
-    /// Plain prose in a document that keeps its requirements elsewhere.
+    /// Plain prose that leads up to the requirements, or a story that is given as a goal.
     Implied,
     Stated,
 }
@@ -69,13 +69,14 @@ pub fn lead_in_topic(lead_in: &[Token]) -> Option<Topic> {
     }
 }
 
-/// `set_apart`: the text is quoted, or the document has sections that are named as requirements.
+/// `set_apart`: the text is quoted, or comes before the first section of requirements.
 pub fn force(tokens: &[Token], topic: Option<Topic>, set_apart: bool) -> Force {
     let is_question = tokens.last().is_some_and(|token| token.word == "?");
     if topic == Some(Topic::Excluded) || illustrates(tokens) {
         Force::Background
     } else if binds(tokens) || tells_story(tokens) {
-        if is_question { Force::Implied } else { Force::Stated }
+        let is_goal = topic == Some(Topic::Background) && !binds(tokens);
+        if is_question || is_goal { Force::Implied } else { Force::Stated }
     } else if is_question || matches!(topic, Some(Topic::Background | Topic::Definitions)) {
         Force::Background
     } else if obliges(tokens) {
@@ -126,6 +127,7 @@ fn narrates(tokens: &[Token]) -> bool {
         || tokens.windows(2).any(|pair| match pair[0].word {
             "we" | "i" => pair[1].is("believe think hope know found saw heard learned noticed"),
             "this" => pair[1].is("document section chapter prd"),
+            "the" => pair[1].word == "moment" && tokens[0].word == "at",
             "last" => pair[1].is("year quarter") && pair[0].start == tokens[0].start,
             "users" | "customers" | "people" => pair[1].is("complain complained told said asked"),
             _ => false,

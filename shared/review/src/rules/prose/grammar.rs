@@ -47,6 +47,11 @@ impl Word<'_> {
         self.is_noun() && !modifies_next
     }
 
+    /// "Shall", "must" or "should", in the author's own voice.
+    pub fn obliges(self) -> bool {
+        matches!(self.word, "shall" | "must" | "should") && !self.has(QUOTED)
+    }
+
     /// Whether this word stands in the benefit of a story, which explains and is not tested.
     pub fn is_in_purpose(self) -> bool {
         self.before().any(|word| word.word == "so" && word.next().is("that i we they"))

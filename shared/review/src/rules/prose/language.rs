@@ -1,6 +1,6 @@
 //! Finds the clauses that are not English, which the rules would pass as clean.
 
-use super::lexicon::{FOREIGN, FUNCTION_WORD, MASKED, NUMBER, PUNCTUATION, QUOTED, VERB, VERB_S};
+use super::lexicon::*;
 use super::tokens::Token;
 
 /// Whether each clause is English. One that is too short to tell follows the majority.
@@ -25,7 +25,7 @@ fn is_english(tokens: &[Token]) -> Option<bool> {
     let (mut english, mut foreign, mut accented, mut latin, mut other_script) = (0, 0, 0, 0, 0);
     for token in words(tokens) {
         english += usize::from(is_telling(token));
-        foreign += usize::from(token.has(FOREIGN));
+        foreign += usize::from(token.has(FOREIGN) && !token.has(ALL_CAPITALS));
         if token.word.is_ascii() {
             latin += 1;
         } else {
@@ -39,7 +39,9 @@ fn is_english(tokens: &[Token]) -> Option<bool> {
         Some(false)
     } else if english > foreign {
         Some(true)
-    } else if foreign > english + 1 || (english == 0 && foreign + accented >= 2) {
+    } else if foreign > english + 2
+        || (english == 0 && foreign + accented >= 2 && latin + accented > 3)
+    {
         Some(false)
     } else {
         None

@@ -135,7 +135,7 @@ const LISTS: &[(Class, &str)] = &[
         "user customer client admin administrator manager operator owner driver agent member \
          employee visitor guest person people staff developer reviewer approver author buyer seller \
          merchant patient doctor student teacher supplier contractor subscriber recipient sender \
-         supervisor engineer analyst passenger caller applicant contributor editor",
+         supervisor engineer analyst passenger caller applicant contributor editor inspector auditor",
     ),
     (
         NUMBER,

@@ -12,7 +12,7 @@ mod tokens;
 
 use std::collections::HashMap;
 
-use reqreview_document::{Clause, ClauseKind, Document};
+use reqreview_document::{Clause, ClauseId, ClauseKind, Document};
 
 pub use force::{Force, binds};
 pub use statement::{Phrase, Statement, Word};
@@ -51,7 +51,7 @@ impl<'a> Prose<'a> {
             .collect();
         let english = language::are_english(&tokens);
         let topics = section_topics(document, &tokens);
-        let has_requirement_sections = topics.contains(&Some(Topic::Requirements));
+        let first_requirements = first_requirements(document, &topics);
         let (mut lead_ins, mut columns) = (HashMap::new(), HashMap::new());
         for lead_in in document.clauses.iter().filter_map(|clause| clause.lead_in) {
             let topic = || force::lead_in_topic(&tokens[lead_in.index()]);
@@ -82,7 +82,8 @@ impl<'a> Prose<'a> {
                     Some(Topic::Excluded) => section,
                     _ => force::topic(sentence.label).or(column).or(lead_in).or(section),
                 };
-                let set_apart = has_requirement_sections || clause.quoted;
+                let set_apart =
+                    clause.quoted || first_requirements.is_some_and(|first| clause.id < first);
                 let force = force::force(sentence.tokens, topic, set_apart);
                 statements.push(Statement { clause, tokens: sentence.tokens.to_vec(), force });
             }
@@ -138,6 +139,12 @@ fn section_topics(document: &Document, tokens: &[Vec<Token>]) -> Vec<Option<Topi
         topics.push(force::topic(&tokens[section.heading.index()]).or(inherited));
     }
     topics
+}
+
+/// The first heading that announces requirements.
+fn first_requirements(document: &Document, topics: &[Option<Topic>]) -> Option<ClauseId> {
+    let mut sections = document.sections.iter().zip(topics);
+    sections.find(|(_, topic)| **topic == Some(Topic::Requirements)).map(|(first, _)| first.heading)
 }
 
 fn mark_defined(statements: &mut [Statement], terms: &[String], vocabulary: &Vocabulary) {
