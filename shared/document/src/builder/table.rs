@@ -207,7 +207,10 @@ fn is_header(row: &[Placed], is_first: bool) -> bool {
         && row[1..]
             .iter()
             .all(|placed| placed.text().is_empty() && placed.cell.style != CellStyle::Header);
-    if is_blank_field {
+    // Markdown makes a header of any first row, even one that states a requirement.
+    let is_statement =
+        |placed: &Placed| placed.text().ends_with('.') && placed.text().split(' ').count() > 4;
+    if is_blank_field || row.iter().any(is_statement) {
         return false;
     }
     let reads_as_names =

@@ -65,7 +65,7 @@ pub const INLINE: &[&str] = &[
 ];
 
 const ATTRIBUTES_READ: &[&str] =
-    &["alt", "colspan", "data", "datetime", "hidden", "rowspan", "src", "style"];
+    &["alt", "class", "colspan", "data", "datetime", "hidden", "rowspan", "src", "style"];
 
 enum Token {
     Start(String),

@@ -3,6 +3,7 @@
 mod adf;
 mod docx;
 mod elements;
+mod html;
 mod markdown;
 mod pdf;
 mod slack;
@@ -15,7 +16,7 @@ use serde_json::Value;
 
 use crate::builder::Builder;
 use crate::markup::xml::{self, Names};
-use crate::markup::{Tree, html};
+
 use crate::{Document, Format, ReadError};
 
 pub fn read(bytes: &[u8], format: Format) -> Result<Document, ReadError> {
@@ -31,11 +32,7 @@ pub fn read(bytes: &[u8], format: Format) -> Result<Document, ReadError> {
             &xml::parse(&decode(bytes)?, "Confluence storage format", Names::Prefixed)?,
         ),
         Format::Adf => return read_adf(&adf::parse(&decode(bytes)?)?),
-        Format::Html => {
-            let mut tree = Tree::default();
-            html::parse_into(&mut tree, &decode(bytes)?, 1)?;
-            elements::children(&mut builder, &tree.finish());
-        }
+        Format::Html => html::read(&mut builder, &decode(bytes)?)?,
         Format::Docx => docx::read(&mut builder, bytes)?,
         Format::Pdf => pdf::read(&mut builder, bytes)?,
     }

@@ -30,6 +30,16 @@ fn words_are_neither_fused_nor_split() {
 }
 
 #[test]
+fn text_struck_by_a_class_is_dropped() {
+    let style = "<style>.c1{color:red}.c2{text-decoration:line-through}</style>";
+    assert_reads(
+        Html,
+        format!("{style}<p>within <span class='c1 c2'>30</span><span class=c1>14 days"),
+        &["within 14 days"],
+    );
+}
+
+#[test]
 fn embeds_are_listed() {
     let read = document(
         Html,

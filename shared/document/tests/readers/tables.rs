@@ -80,6 +80,14 @@ fn a_header_with_no_rows_is_kept() {
 }
 
 #[test]
+fn a_requirement_in_a_header_row_is_still_reviewed() {
+    assert_rows(
+        &["<th>R1</th><th>Refunds must be paid promptly.</th>", "<td>R2</td><td>Log it.</td>"],
+        &["R1; Refunds must be paid promptly.", "R2; Log it."],
+    );
+}
+
+#[test]
 fn a_nested_table_stays_in_its_cell() {
     let inner = "<table><tr><th>Min</th><th>Max</th></tr><tr><td>1</td><td>2</td></tr><tr><td>3</td><td>4</td></tr></table>";
     assert_rows(
