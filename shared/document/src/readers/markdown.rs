@@ -179,7 +179,12 @@ fn protect_placeholders(source: &str) -> Cow<'_, str> {
     let mut copied = 0;
     for (offset, _) in source.match_indices('<') {
         let is_closed = |name: &str| last_end_tags.get(name).is_some_and(|&end| end >= offset);
-        if !source[..offset].ends_with("](") && is_placeholder(&source[offset + 1..], is_closed) {
+        let before = &source[..offset];
+        let is_escaped = (offset - before.trim_end_matches('\\').len()) % 2 == 1;
+        if !is_escaped
+            && !before.ends_with("](")
+            && is_placeholder(&source[offset + 1..], is_closed)
+        {
             protected.extend([&source[copied..offset], ANGLE]);
             copied = offset + 1;
         }

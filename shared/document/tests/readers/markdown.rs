@@ -45,6 +45,7 @@ fn placeholders_and_generics_are_text() {
     ] {
         assert_reads(Markdown, text, &[text]);
     }
+    assert_reads(Markdown, r"Escaped \<TBD\> and \<TBD>.", &["Escaped <TBD> and <TBD>."]);
     assert_reads(Markdown, "<TBD>\n- one\n- `<T>`", &["<TBD>", "one", "<T>"]);
 }
 
