@@ -69,7 +69,7 @@ async fn store(args: &Args) -> Result<String> {
     let values = if args.store_from_env {
         tokens::from_environment()?
     } else {
-        tokens::from_prompts(&stack.settings().await?)?
+        tokens::from_prompts(&stack).await?
     };
     if values.is_empty() {
         return Ok("Nothing was given, so nothing changed.".to_owned());

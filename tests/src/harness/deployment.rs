@@ -158,11 +158,20 @@ impl Deployment {
     /// Delivers one message at a time until none is left. A failed one comes back at once, whatever
     /// its visibility, until it is a dead letter.
     pub async fn drain(&self) -> Vec<Delivery> {
+        self.drain_in_batches(1).await
+    }
+
+    /// [`Self::drain`], with several workers at once. In batches, as moto is slow to receive.
+    pub async fn drain_concurrently(&self) -> Vec<Delivery> {
+        join_all((0..Function::CONCURRENCY).map(|_| self.drain_in_batches(10))).await.concat()
+    }
+
+    async fn drain_in_batches(&self, size: usize) -> Vec<Delivery> {
         let mut deliveries = Vec::new();
         // The receive that moves a dead letter can be empty although its group holds more.
         let mut empty_receives = 0;
         while empty_receives < 2 {
-            let batch = self.queue.receive(1).await;
+            let batch = self.queue.receive(size).await;
             if batch.is_empty() {
                 empty_receives += 1;
                 continue;
@@ -177,11 +186,6 @@ impl Deployment {
             assert!(deliveries.len() < 2_000, "the queue never empties");
         }
         deliveries
-    }
-
-    /// [`Self::drain`], with several workers at once.
-    pub async fn drain_concurrently(&self) -> Vec<Delivery> {
-        join_all((0..Function::CONCURRENCY).map(|_| self.drain())).await.concat()
     }
 
     /// The visibility timeouts that the worker has asked for, in seconds.

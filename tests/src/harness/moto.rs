@@ -89,11 +89,13 @@ fn headers_for(service: &str, content_type: &str) -> HeaderMap {
     ])
 }
 
-/// One call at a time: moto can give one message to two receivers that overlap.
+/// One SQS call at a time: moto can give one message to two receivers that overlap.
 pub async fn relay(headers: HeaderMap, body: String) -> (StatusCode, String) {
     static TURN: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
+    let is_sqs =
+        headers.get("x-amz-target").is_some_and(|it| it.as_bytes().starts_with(b"AmazonSQS"));
     let request = client().post(moto_url()).headers(headers).body(body);
-    let _turn = TURN.lock().await;
+    let _turn = if is_sqs { Some(TURN.lock().await) } else { None };
     let response = request.send().await.unwrap();
     (response.status(), response.text().await.unwrap())
 }

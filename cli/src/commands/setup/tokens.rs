@@ -5,6 +5,8 @@ use std::io::IsTerminal;
 use anyhow::{Context, Result, ensure};
 use reqreview_settings::{Home, Setting, Settings};
 
+use super::stack::Stack;
+
 fn secret_settings() -> impl Iterator<Item = Setting> {
     let all = Setting::ALL.iter().copied();
     all.filter(|setting| matches!(setting.home, Home::IngressSecret | Home::WorkerSecret))
@@ -18,11 +20,12 @@ pub fn from_environment() -> Result<Vec<(Setting, String)>> {
     Ok(given)
 }
 
-pub fn from_prompts(stored: &Settings) -> Result<Vec<(Setting, String)>> {
+pub async fn from_prompts(stack: &Stack) -> Result<Vec<(Setting, String)>> {
     ensure!(
         std::io::stdin().is_terminal(),
         "--store asks at a terminal; in a script, export the tokens and use --store-from-env"
     );
+    let stored = stack.settings().await?;
     eprintln!("Paste each value; it will not be shown. Enter alone leaves a value as it is.");
     let mut answers = Vec::new();
     // The stack generates the webhook secret.
