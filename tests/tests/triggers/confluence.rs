@@ -4,7 +4,7 @@ use reqreview_tests::harness::Options;
 use crate::team::*;
 
 #[tokio::test]
-async fn blog_posts_and_archived_pages_are_reviewed() {
+async fn a_blog_post_is_reviewed() {
     let team = Team::start().await;
     let blog_post = team.atlassian.add(Page { kind: "blogpost", ..Page::new(&storage("blog")) });
     let ticket = team.ticket_for(&blog_post);
@@ -12,10 +12,6 @@ async fn blog_posts_and_archived_pages_are_reviewed() {
     team.press(&ticket).await;
     assert_reviews(&team.only_post(&blog_post).text(), "blog");
     assert_reviews(&team.only_post(&ticket).text(), "blog");
-
-    let archived = team.atlassian.add(Page { status: "archived", ..Page::new(&storage("old")) });
-    team.press(&archived).await;
-    assert_reviews(&team.only_post(&archived).text(), "old");
 }
 
 #[tokio::test]
@@ -28,7 +24,11 @@ async fn an_empty_draft_trashed_or_missing_page_is_said_to_be_so() {
         team.press(page).await;
         assert_says(&team.only_post(page).text(), &[word]);
     }
-    let gone = [(with_status("trashed"), "trash"), ("404".into(), "does not exist")];
+    let gone = [
+        (with_status("trashed"), "trash"),
+        (with_status("archived"), "archived"),
+        ("404".into(), "does not exist"),
+    ];
     for (page, word) in [(empty, "empty"), (draft, "draft")].into_iter().chain(gone) {
         let ticket = team.ticket_for(&page);
         team.press(&ticket).await;

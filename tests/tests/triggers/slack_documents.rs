@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use crate::team::*;
 
 /// A phrase of the bot's line of help.
-pub const HELP: &str = "To get a review";
+const HELP: &str = "Send me requirements";
 
 #[tokio::test]
 async fn a_message_that_states_a_requirement_is_the_document() {
