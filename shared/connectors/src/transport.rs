@@ -90,7 +90,8 @@ impl Reply {
     }
 
     fn retry_after(&self) -> Option<Duration> {
-        Duration::try_from_secs_f64(self.header(RETRY_AFTER)?.trim().parse().ok()?).ok()
+        let seconds: u32 = self.header(RETRY_AFTER)?.trim().parse().ok()?;
+        Some(Duration::from_secs(seconds.into()))
     }
 }
 

@@ -52,9 +52,10 @@ impl<'a> Author<'a> {
 
     /// Presses the button and returns the text of the newest review, in all its parts.
     async fn press(&self) -> String {
-        self.team.press(&self.place).await;
+        self.team.review(&self.place).await;
         let texts: Vec<String> = self.posts().iter().map(Comment::text).collect();
-        texts[texts.iter().rposition(|text| text.contains("(automated): ")).unwrap()..].concat()
+        texts[texts.iter().rposition(|text| text.contains("(automated): verified")).unwrap()..]
+            .concat()
     }
 
     fn delete_state(&self) {
@@ -236,16 +237,16 @@ async fn a_pages_finding_is_dismissed_only_under_its_review_on_the_page() {
     let team = Team::start().await;
     let page = team.atlassian.add_page(&storage("gift"));
     let ticket = team.ticket_for(&page);
-    team.press(&ticket).await;
+    team.review(&ticket).await;
     let review = team.only_post(&page);
     let command = format!("dismiss {}: the SLA sets it", id_of(&review.text(), "promptly"));
     team.atlassian.say(&ticket, Person::AUTHOR, &command);
-    team.press(&ticket).await;
+    team.review(&ticket).await;
     assert_says(&team.only_post(&page).text(), &[VERDICT]);
 
     let question = team.atlassian.say(&review.id, Person::TOKEN_OWNER, "Does the SLA cover this?");
     team.atlassian.say(&question, Person::AUTHOR, &command);
-    team.press(&ticket).await;
+    team.review(&ticket).await;
     for place in [&page, &ticket] {
         assert_says(&team.only_post(place).text(), &["verified, ready", "the SLA sets it"]);
     }

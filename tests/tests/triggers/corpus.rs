@@ -2,9 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use reqreview_tests::fakes::atlassian::Token;
 use reqreview_tests::fakes::slack::{DM, Said};
-use reqreview_tests::harness::{Options, events};
+use reqreview_tests::harness::Options;
 use serde_json::{Value, json};
 
 use crate::team::*;
@@ -61,7 +60,7 @@ async fn every_slack_event_is_acknowledged_and_only_requests_are_answered() {
     let mut answered = Vec::new();
     for (name, envelope) in slack_samples(&team) {
         let said = plant(&team, &envelope["event"]);
-        let answer = team.deployment.send_slack(&envelope).await;
+        let answer = team.send_slack(&envelope).await;
         assert_eq!(answer.status, 200, "{name}");
         if name == "url_verification" {
             assert_eq!(answer.body["challenge"], envelope["challenge"]);
@@ -85,16 +84,15 @@ async fn the_content_of_every_slack_event_gets_an_answer_as_a_direct_message() {
         let content =
             content.filter_map(|field| Some((field, envelope["event"].get(field)?.clone())));
         let said = team.slack.say(DM, Value::from_iter(content));
-        team.deployment.send_slack(&events::envelope(said.event()["event"].take())).await;
-        team.settle().await;
-        assert_eq!(team.answers(&said).len(), 1, "{name}: {:#?}", team.answers(&said));
+        let answers = team.ask(&said).await;
+        assert_eq!(answers.len(), 1, "{name}: {answers:#?}");
     }
 }
 
 #[tokio::test]
 #[ignore = "needs CORPUS_DIR"]
 async fn every_storage_and_adf_document_gets_one_comment_in_valid_markup() {
-    let team = Team::with(Token::Classic, Options::default().set("REVIEW_MODEL", "rules")).await;
+    let team = Team::with(Options::default().set("REVIEW_MODEL", "rules")).await;
     let read = |path: &Path| std::fs::read_to_string(path).unwrap();
     let schema: Value =
         serde_json::from_str(&read(&corpus("atlassian/adf-schema/full.json"))).unwrap();
@@ -111,7 +109,7 @@ async fn every_storage_and_adf_document_gets_one_comment_in_valid_markup() {
         tickets.push((key, path));
     }
     for (ticket, path) in tickets {
-        team.press(&ticket).await;
+        team.review(&ticket).await;
         let post = team.only_post(&ticket);
         assert!(schema.is_valid(&post.body), "{}", path.display());
         assert_omits(&post.text(), &["refused", "could not be read"]);

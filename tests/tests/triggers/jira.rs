@@ -12,7 +12,7 @@ async fn one_press_puts_the_same_review_on_the_ticket_and_the_page() {
     let page = team.atlassian.add_page(&storage("page"));
     team.atlassian.add_ticket("PAY-7", "Refunds", &requirement("ticket"));
     team.atlassian.link("PAY-7", &page);
-    team.press("PAY-7").await;
+    team.review("PAY-7").await;
     for place in ["PAY-7", &page] {
         let post = team.only_post(place);
         assert_reviews(&post.text(), "page");
@@ -36,7 +36,7 @@ async fn each_body_that_automation_sends_reaches_the_ticket() {
     }
     team.atlassian.change_ticket("PAY-4", |ticket| ticket.old_key = Some("OLD-9"));
     for (key, body) in bodies {
-        assert_eq!(team.deployment.press(Route::Jira, body).await.status, 202);
+        assert_eq!(team.press(Route::Jira, body).await.status, 202);
         team.settle().await;
         assert_reviews(&team.only_post(key).text(), key);
         assert_says(&team.only_post(key).text(), &["Reviewed: "]);
@@ -47,13 +47,13 @@ async fn each_body_that_automation_sends_reaches_the_ticket() {
 async fn acceptance_criteria_are_reviewed_when_there_is_no_description() {
     let team = Team::start().await;
     team.atlassian.add_ticket("PAY-7", "Refunds", "");
-    team.press("PAY-7").await;
+    team.review("PAY-7").await;
     assert_says(&team.only_post("PAY-7").text(), &["nothing to review"]);
     assert_eq!(team.prompts(), "");
 
     let criteria = ("Acceptance criteria", adf::document(&requirement("gift")));
     team.atlassian.change_ticket("PAY-7", |ticket| ticket.custom_fields.push(criteria));
-    team.press("PAY-7").await;
+    team.review("PAY-7").await;
     assert_reviews(&team.atlassian.posts("PAY-7")[1].text(), "gift");
 }
 
@@ -71,7 +71,7 @@ async fn links_by_id_by_tiny_link_and_by_title_find_their_page() {
         let key = format!("PAY-{id}");
         team.atlassian.add_ticket(&key, "Refunds", "");
         team.atlassian.link_url(&key, &(team.atlassian.url() + path), None);
-        team.press(&key).await;
+        team.review(&key).await;
         assert_reviews(&team.only_post(id).text(), id);
         assert_reviews(&team.only_post(&key).text(), id);
     }
@@ -86,7 +86,7 @@ async fn a_real_link_beats_an_earlier_mention_and_the_others_are_linked() {
     team.atlassian.link_url("PAY-7", &team.atlassian.page_url(&notes), Some("mentioned in"));
     team.atlassian.link("PAY-7", &spec);
     team.atlassian.link("PAY-7", &second);
-    team.press("PAY-7").await;
+    team.review("PAY-7").await;
     assert_reviews(&team.only_post("PAY-7").text(), "spec");
     for other in [&notes, &second] {
         assert_says(&team.only_post("PAY-7").everything(), &[&team.atlassian.page_url(other)]);
@@ -101,7 +101,7 @@ async fn another_sites_page_is_never_our_page_of_that_id() {
     team.atlassian.add_ticket("PAY-7", "Refunds", &requirement("ticket"));
     let elsewhere = format!("https://other.example/wiki/pages/viewpage.action?pageId={page}");
     team.atlassian.link_url("PAY-7", &elsewhere, Some("Wiki Page"));
-    team.press("PAY-7").await;
+    team.review("PAY-7").await;
     assert_reviews(&team.only_post("PAY-7").text(), "ticket");
     assert!(team.network.calls().iter().all(|call| !call.path.contains(&page)));
 }
@@ -113,8 +113,8 @@ async fn an_anonymous_empty_list_is_a_credentials_error_not_a_ticket_without_lin
     let anonymous =
         Answer::new(200).header("X-Seraph-LoginReason", "AUTHENTICATED_FAILED").body("[]");
     team.network.fail_always("GET", "/remotelink", Fault::Answer(anonymous));
-    team.deployment.press_ticket("PAY-7").await;
-    team.deployment.drain().await;
+    team.press_ticket("PAY-7").await;
+    team.drain().await;
     assert_says(&team.only_post("PAY-7").text(), &["expired", "ATLASSIAN_API_TOKEN"]);
     assert_eq!(team.prompts(), "");
 }
@@ -129,7 +129,7 @@ async fn an_expired_token_is_reported_to_whoever_asked_in_slack() {
     {
         let said = team.slack.say(DM, format!("<{url}>"));
         team.send(&said).await;
-        team.deployment.drain().await;
+        team.drain().await;
         assert_thread_hears(&team.answers(&said), &["expired", "ATLASSIAN_API_TOKEN"]);
     }
 }
@@ -139,8 +139,8 @@ async fn a_page_that_takes_no_comments_still_gives_the_ticket_its_review() {
     let team = Team::start().await;
     let page = team.atlassian.add(Page { may_comment: false, ..Page::new(&storage("gift")) });
     let ticket = team.ticket_for(&page);
-    team.deployment.press_ticket(&ticket).await;
-    team.deployment.drain().await;
+    team.press_ticket(&ticket).await;
+    team.drain().await;
     let post = team.only_post(&ticket).text();
     assert_reviews(&post, "gift");
     assert_says(&post, &["Confluence administrator"]);

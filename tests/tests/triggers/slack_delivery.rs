@@ -2,7 +2,6 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use reqreview_tests::fakes::atlassian::Token;
 use reqreview_tests::fakes::server::Fault;
 use reqreview_tests::fakes::slack::{BOT, BOT_USER, CHANNEL, DM, Said};
 use reqreview_tests::harness::{Options, SIGNING_SECRET, events};
@@ -28,7 +27,7 @@ async fn a_mention_and_its_edit_get_one_review() {
     let mut edit = said.event();
     edit["event_id"] = json!("EvEDIT");
     edit["event"]["edited"] = json!({ "user": "U0ADA", "ts": "1798900009.000000" });
-    assert_eq!(team.deployment.send_slack(&edit).await.status, 200);
+    assert_eq!(team.send_slack(&edit).await.status, 200);
     assert_eq!(team.settle().await, 0);
     assert_thread_reviews(&team.answers(&said), "gift");
 }
@@ -38,14 +37,14 @@ async fn an_event_delivered_three_times_gets_one_review() {
     let team = Team::start().await;
     let said = mention(&team, "gift");
     team.send(&said).await;
-    assert_eq!(team.deployment.request(&retry(&said, 1)).await.status, 200);
+    assert_eq!(team.request(&retry(&said, 1)).await.status, 200);
     assert_eq!(team.settle().await, 1);
     team.prompts();
 
     // Six minutes on, SQS has forgotten the first. A second deployment's queue knows as little.
     let settings = [team.slack.settings(), team.model.settings()].concat();
-    let later = Team::with(Token::Classic, Options::default().defaults(settings)).await;
-    assert_eq!(later.deployment.request(&retry(&said, 3)).await.status, 200);
+    let later = Team::with(Options::default().defaults(settings)).await;
+    assert_eq!(later.request(&retry(&said, 3)).await.status, 200);
     assert_eq!(later.settle().await, 1);
     assert_thread_reviews(&team.answers(&said), "gift");
     assert_eq!((team.prompts().as_str(), team.slack.uploads(&said).len()), ("", 1));
@@ -55,12 +54,12 @@ async fn an_event_delivered_three_times_gets_one_review() {
 async fn slacks_retry_after_a_failed_enqueue_gets_the_review() {
     let team = Team::start().await;
     let said = mention(&team, "gift");
-    team.deployment.aws.on_call(|call| {
+    team.aws.on_call(|call| {
         (call.headers["x-amz-target"] == "AmazonSQS.SendMessage").then(|| Fault::status(500))
     });
-    assert_eq!(team.deployment.send_slack(&said.event()).await.status, 503);
-    team.deployment.aws.clear_faults();
-    assert_eq!(team.deployment.request(&retry(&said, 1)).await.status, 200);
+    assert_eq!(team.send_slack(&said.event()).await.status, 503);
+    team.aws.clear_faults();
+    assert_eq!(team.request(&retry(&said, 1)).await.status, 200);
     team.settle().await;
     assert_thread_reviews(&team.answers(&said), "gift");
 }
@@ -76,14 +75,14 @@ async fn a_base64_body_with_headers_in_any_case_is_accepted() {
         headers.map(|(name, value)| (name.to_uppercase(), value.clone())).collect();
     request["body"] = json!(STANDARD.encode(body));
     request["isBase64Encoded"] = json!(true);
-    assert_eq!(team.deployment.request(&request).await.status, 200);
+    assert_eq!(team.request(&request).await.status, 200);
     team.settle().await;
     assert_thread_reviews(&team.answers(&said), "café");
 }
 
 #[tokio::test]
 async fn bots_outsiders_and_unlisted_channels_cost_no_job() {
-    let team = Team::with(Token::Classic, Options::default().set("SLACK_CHANNELS", CHANNEL)).await;
+    let team = Team::with(Options::default().set("SLACK_CHANNELS", CHANNEL)).await;
     let text = format!("{BOT} {}", requirement("gift"));
     for (channel, message) in [
         (CHANNEL, json!({ "text": text, "bot_id": "B0OTHER" })),

@@ -1,12 +1,12 @@
 //! A team with the reviewer deployed, and what its people do.
 
+use std::ops::Deref;
+
 use reqreview_review::Severity;
-use reqreview_tests::fakes::atlassian::{Comment, FakeAtlassian, SPACE, Token};
-use reqreview_tests::fakes::model::FakeModel;
+use reqreview_tests::fakes::atlassian::{CLOUD_ID, Comment, Token};
 use reqreview_tests::fakes::reviewer::Reviewer;
-use reqreview_tests::fakes::server::Network;
-use reqreview_tests::fakes::slack::{FakeSlack, Said};
-use reqreview_tests::harness::{Deployment, Options};
+use reqreview_tests::fakes::slack::Said;
+use reqreview_tests::harness::{Options, Stack};
 
 /// How the review of a [`requirement`] opens.
 pub const VERDICT: &str = "(automated): verified, not ready. 1 finding: 1 high.";
@@ -20,45 +20,47 @@ pub fn storage(marker: &str) -> String {
     format!("<p>{}</p>", requirement(marker))
 }
 
-pub struct Team {
-    pub atlassian: FakeAtlassian,
-    pub slack: FakeSlack,
-    pub model: FakeModel,
-    pub network: Network,
-    pub deployment: Deployment,
+pub struct Team(Stack);
+
+impl Deref for Team {
+    type Target = Stack;
+
+    fn deref(&self) -> &Stack {
+        &self.0
+    }
 }
 
 impl Team {
     pub async fn start() -> Self {
-        Self::with(Token::Classic, Options::default()).await
+        Self::with(Options::default()).await
     }
 
-    pub async fn with(token: Token, options: Options) -> Self {
-        let network = Network::default();
-        let atlassian = FakeAtlassian::start(&network).await;
-        atlassian.site().token = token;
-        let slack = FakeSlack::start(&network).await;
-        let model = FakeModel::start(&network).await;
-        model.set_reviewer(faulting(["promptly"]));
-        let options = options
-            .defaults([("QUOTABLE_SPACES", SPACE.to_owned())])
-            .defaults([atlassian.settings(), slack.settings(), model.settings()].concat());
-        Self { atlassian, slack, model, network, deployment: Deployment::start(options).await }
+    pub async fn with(options: Options) -> Self {
+        let stack = Stack::with(options).await;
+        stack.model.set_reviewer(faulting(["promptly"]));
+        Self(stack)
+    }
+
+    pub async fn with_token(token: Token) -> Self {
+        let cloud_id = if token == Token::Classic { "" } else { CLOUD_ID };
+        let team = Self::with(Options::default().set("ATLASSIAN_CLOUD_ID", cloud_id)).await;
+        team.atlassian.site().token = token;
+        team
     }
 
     /// Works off the queue, where no job may fail. Returns how many there were.
     pub async fn settle(&self) -> usize {
-        let deliveries = self.deployment.drain().await;
+        let deliveries = self.drain().await;
         assert!(deliveries.iter().all(|delivery| delivery.succeeded), "{deliveries:#?}");
         deliveries.len()
     }
 
-    /// Presses the button on a page, by its id, or on a ticket, by its key.
-    pub async fn press(&self, place: &str) {
+    /// Presses the button on a page, by its id, or on a ticket, by its key, and waits.
+    pub async fn review(&self, place: &str) {
         if place.contains('-') {
-            self.deployment.press_ticket(place).await;
+            self.press_ticket(place).await;
         } else {
-            self.deployment.press_page(place).await;
+            self.press_page(place).await;
         }
         self.settle().await;
     }
@@ -84,7 +86,7 @@ impl Team {
     }
 
     pub async fn send(&self, said: &Said) {
-        assert_eq!(self.deployment.send_slack(&said.event()).await.status, 200);
+        assert_eq!(self.send_slack(&said.event()).await.status, 200);
     }
 
     /// Sends the message's event and returns the text of the bot's new posts in its thread.

@@ -1,6 +1,6 @@
 //! Who may see what.
 
-use reqreview_tests::fakes::atlassian::{Page, Token};
+use reqreview_tests::fakes::atlassian::Page;
 use reqreview_tests::fakes::server::Fault;
 use reqreview_tests::fakes::slack::{BOT, CHANNEL, Said};
 use reqreview_tests::harness::Options;
@@ -18,8 +18,8 @@ fn secret_page() -> Page {
 async fn assert_withheld(team: &Team, page: Page, reason: &str) {
     let page = team.atlassian.add(page);
     let ticket = team.ticket_for(&page);
-    team.deployment.press_ticket(&ticket).await;
-    team.deployment.drain().await;
+    team.press_ticket(&ticket).await;
+    team.drain().await;
     assert_reviews(&team.only_post(&page).text(), "zebra");
     let post = team.only_post(&ticket);
     assert_says(&post.everything(), &[VERDICT, reason, &team.atlassian.page_url(&page)]);
@@ -42,14 +42,13 @@ async fn a_restriction_on_the_page_or_above_it_keeps_its_text_off_the_ticket() {
 #[tokio::test]
 async fn a_space_is_quoted_only_when_it_is_listed() {
     for (listed, space) in [("PAY, OPS", "HR"), ("", "PAY"), ("*", "~ada")] {
-        let team =
-            Team::with(Token::Classic, Options::default().set("QUOTABLE_SPACES", listed)).await;
+        let team = Team::with(Options::default().set("QUOTABLE_SPACES", listed)).await;
         assert_withheld(&team, Page { space: space.into(), ..secret_page() }, "QUOTABLE_SPACES")
             .await;
         if !listed.is_empty() {
             let ticket =
                 team.ticket_for(&team.atlassian.add(Page { space: "OPS".into(), ..secret_page() }));
-            team.press(&ticket).await;
+            team.review(&ticket).await;
             assert_reviews(&team.only_post(&ticket).text(), "zebra");
         }
     }
@@ -69,11 +68,11 @@ async fn a_failed_check_counts_as_a_restriction() {
 async fn a_page_restricted_since_its_review_is_not_quoted_on_the_next_ticket() {
     let team = Team::start().await;
     let page = team.atlassian.add(secret_page());
-    team.press(&team.ticket_for(&page)).await;
+    team.review(&team.ticket_for(&page)).await;
     team.atlassian.change_page(&page, |page| page.restricted_to = Some("user"));
     team.atlassian.add_ticket("PAY-2", "Refunds", "");
     team.atlassian.link("PAY-2", &page);
-    team.press("PAY-2").await;
+    team.review("PAY-2").await;
     assert_says(&team.only_post("PAY-2").text(), &[VERDICT]);
     assert_omits(&team.only_post("PAY-2").everything(), PRIVATE);
 }
@@ -85,7 +84,7 @@ async fn another_linked_page_is_not_given_away_by_its_title() {
     let secret = team.atlassian.add(Page { restricted_to: Some("user"), ..secret_page() });
     let by_title = format!("{}/wiki/spaces/PAY/pages/{secret}/Takeover+plan", team.atlassian.url());
     team.atlassian.link_url(&ticket, &by_title, None);
-    team.press(&ticket).await;
+    team.review(&ticket).await;
     assert_says(&team.only_post(&ticket).everything(), &[&team.atlassian.page_url(&secret)]);
     assert_omits(&team.only_post(&ticket).everything(), &["Takeover"]);
 }
