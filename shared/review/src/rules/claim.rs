@@ -166,7 +166,7 @@ fn quantity(first: Word) -> Option<(Quantity, &'static str)> {
     // The 2 of "tier 2" names a thing.
     let previous = number.previous();
     let is_name = previous.word == "#" || previous.is_content() && !previous.is_verb();
-    if bound == Bound::Exactly && is_name && !number.is_quantity() {
+    if bound == Bound::Exactly && is_name && !unit.has(UNIT) {
         return None;
     }
     let (last, dimension, size) =

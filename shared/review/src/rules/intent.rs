@@ -42,7 +42,13 @@ fn is_claim(tokens: &[Token]) -> bool {
         .collect();
     let [first, second, rest @ ..] = &words[..] else { return false };
     let is_about_reviewing = words.iter().any(|token| token.is("review reviewed look feedback"));
-    let refers_to_chat = words.iter().any(|token| token.is(REFERS_TO_CHAT));
+    // "Above 500 EUR" and "attached files" point at nothing in the conversation.
+    let refers_to_chat = words.iter().enumerate().any(|(index, token)| {
+        let qualifies = words
+            .get(index + 1)
+            .is_some_and(|next| next.has(NUMBER | PLURAL) && next.word != "needs");
+        token.is(REFERS_TO_CHAT) && !(token.is("above attached") && qualifies)
+    });
     let obliges = words[1..].iter().any(|token| token.is("shall must should"));
     let wishes = words.windows(2).any(|pair| pair[0].is("i we") && pair[1].is("want need"));
     if is_question || (is_about_reviewing && (refers_to_chat || first.is("i we you this it"))) {

@@ -110,7 +110,15 @@ pub fn check(document: &Document, standards: &Standards) -> Checked {
             hit::MOST_IN_A_CLAUSE
         )
     });
-    Checked { findings, notes: language_note(&prose).into_iter().chain(crowding).collect() }
+    let notes = [language_note(&prose), background_note(&prose), crowding];
+    Checked { findings, notes: notes.into_iter().flatten().collect() }
+}
+
+fn background_note(prose: &Prose) -> Option<String> {
+    let is_all_background = !prose.statements.is_empty() && prose.requirements().next().is_none();
+    let note = "The rules found no requirement to check: the text reads as background, goals, \
+        examples or questions.";
+    is_all_background.then(|| note.to_owned())
 }
 
 fn language_note(prose: &Prose) -> Option<String> {

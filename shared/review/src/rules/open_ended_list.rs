@@ -31,5 +31,6 @@ fn check<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
 
 /// "And more than 5" and "and others can read it" go on with the sentence.
 fn ends_list(term: Phrase) -> bool {
-    !term.last.is("more others similar") || term.next().has(PUNCTUATION)
+    let is_path = term.next().word == "/";
+    !is_path && (!term.last.is("more others similar") || term.next().has(PUNCTUATION))
 }

@@ -63,6 +63,10 @@ fn span<'a>(mut words: impl Iterator<Item = Word<'a>>) -> Option<Phrase<'a>> {
     Some(first.through(words.last().unwrap_or(first)))
 }
 
+fn without_closing_marks(phrase: Phrase) -> Option<Phrase> {
+    Some(phrase.first.through(phrase.words().rfind(|word| !word.is(". , ; ! …"))?))
+}
+
 /// Not "as soon as" or "as a result".
 fn opens_role(start: Word) -> bool {
     let noun = if start.next().has(DETERMINER) { start.step(2) } else { start.next() };

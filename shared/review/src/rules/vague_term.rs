@@ -53,7 +53,12 @@ const FAMILIES: &[Family] = &[
         severity: Severity::Low,
         fault: "is a matter of opinion",
         cure: "State what is shown or done, or cite the design.",
-        applies: |term| !term.first.is_verb() && !term.next().is("text the all button by"),
+        applies: |term| {
+            let is_verb = term.first.word == "clear"
+                && !term.previous().has(DETERMINER | BE | PREPOSITION)
+                || term.previous().word == "to";
+            !is_verb && !term.next().is("text button by")
+        },
     },
     Family {
         terms: "robust,reliable,reliably,scalable,efficient,efficiently,flexible,resilient,\
@@ -116,7 +121,9 @@ const FAMILIES: &[Family] = &[
         severity: Severity::Low,
         fault: "gives a figure without a tolerance",
         cure: "State the range that passes.",
-        applies: |term| term.next().is_quantity(),
+        applies: |term| {
+            term.next().is_quantity() && term.first.before().any(|word| word.has(MODAL))
+        },
     },
 ];
 
@@ -131,7 +138,7 @@ const TEAM: Family = Family {
 fn check<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
     let mut hits = Vec::new();
     let mut report = |family: &Family, term: Phrase<'a>| {
-        if !term.is_measured() && (family.applies)(term) {
+        if (!term.is_measured() || term.next().is_quantity()) && (family.applies)(term) {
             let reason = format!("“{}” {}.", term.text(), family.fault);
             let severity = if term.first.is_in_purpose() { Severity::Low } else { family.severity };
             hits.push(Hit::new(term, reason, family.cure).at_most(severity));

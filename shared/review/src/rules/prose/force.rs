@@ -1,7 +1,7 @@
 //! Tells requirements from background, goals and examples. Most documents never say "shall", so
 //! a plain statement is a requirement unless its place or its wording says otherwise.
 
-use super::lexicon::{NUMBER, PUNCTUATION, QUOTED};
+use super::lexicon::{MASKED, NUMBER, PUNCTUATION, QUOTED};
 use super::tokens::Token;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -91,7 +91,7 @@ pub fn force(tokens: &[Token], topic: Option<Topic>, set_apart: bool) -> Force {
 }
 
 pub fn binds(tokens: &[Token]) -> bool {
-    tokens.iter().any(|token| matches!(token.word, "shall" | "must") && !token.has(QUOTED))
+    tokens.iter().any(|token| matches!(token.word, "shall" | "must") && !token.has(QUOTED | MASKED))
 }
 
 fn obliges(tokens: &[Token]) -> bool {

@@ -49,7 +49,7 @@ impl Word<'_> {
 
     /// "Shall", "must" or "should", in the author's own voice.
     pub fn obliges(self) -> bool {
-        matches!(self.word, "shall" | "must" | "should") && !self.has(QUOTED)
+        matches!(self.word, "shall" | "must" | "should") && !self.has(QUOTED | MASKED)
     }
 
     /// Whether this word stands in the benefit of a story, which explains and is not tested.

@@ -21,11 +21,15 @@ fn is_telling(token: &Token) -> bool {
         && (token.word.len() > 2 || matches!(token.word, "of" | "be" | "by" | "it" | "if" | "or"))
 }
 
+fn is_foreign(token: &Token) -> bool {
+    token.has(FOREIGN) && !token.has(ALL_CAPITALS)
+}
+
 fn is_english(tokens: &[Token]) -> Option<bool> {
     let (mut english, mut foreign, mut accented, mut latin, mut other_script) = (0, 0, 0, 0, 0);
     for token in words(tokens) {
         english += usize::from(is_telling(token));
-        foreign += usize::from(token.has(FOREIGN) && !token.has(ALL_CAPITALS));
+        foreign += usize::from(is_foreign(token));
         if token.word.is_ascii() {
             latin += 1;
         } else {
@@ -39,7 +43,7 @@ fn is_english(tokens: &[Token]) -> Option<bool> {
         Some(false)
     } else if english > foreign {
         Some(true)
-    } else if foreign > english + 2
+    } else if foreign > english + 1
         || (english == 0 && foreign + accented >= 2 && latin + accented > 3)
     {
         Some(false)
@@ -51,6 +55,7 @@ fn is_english(tokens: &[Token]) -> Option<bool> {
 /// Catches the languages whose function words we do not list.
 fn lacks_english(clauses: &[Vec<Token>]) -> bool {
     let all = || clauses.iter().flat_map(|tokens| words(tokens));
-    let is_long = all().nth(7).is_some() || all().any(|token| token.has(FOREIGN));
-    is_long && !all().any(is_telling)
+    let is_strange = |token: &Token| is_foreign(token) || !token.word.is_ascii();
+    let enough_words = if all().any(is_strange) { 3 } else { 10 };
+    !all().any(is_telling) && all().nth(enough_words - 1).is_some()
 }

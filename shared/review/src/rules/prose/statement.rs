@@ -172,7 +172,7 @@ impl<'a> Phrase<'a> {
         let mut after = self.last.after().take(10).take_while(same_point);
         let restated = |word: Word| {
             let mut between = word.before().take_while(|earlier| earlier.index > self.last.index);
-            word.index <= self.last.index + 2
+            (word.index <= self.last.index + 2 && word.next().has(UNIT))
                 || between.any(|earlier| {
                     earlier.is("( : — – - < > ≤ ≥ i.e within under over than least most every of")
                         || earlier.is("below above up meaning means in after exceeding")

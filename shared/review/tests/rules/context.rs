@@ -1,0 +1,105 @@
+//! Which text the rules read: requirements, in English, with terms that nobody has defined.
+
+use reqreview_review::{Severity, Standards, rules};
+
+use crate::{document, findings, reports};
+
+#[test]
+fn background_goals_and_examples_are_not_requirements() {
+    reports(
+        "vague_term",
+        &[
+            "# Shop\n\n## Background\n\nCheckout is slow.\n\n## Checkout\n\nThe page loads «fast».",
+            "# Shop\n\n## Goals\n\n### Buyers\n\n- Checkout is easy\n- Checkout must be «fast»",
+            "# Shop\n\n## Out of scope\n\nSearch must be fast.",
+            "# Overview\n\n## Order history\n\nThe page loads «fast».",
+            "# Risk scoring\n\nScores are computed «quickly».",
+            "## Non-functional requirements\n\nThe page loads «fast».",
+            "# A fast shop\n\n```\nThe page loads fast.\n```",
+            "Currently:\n\n- Checkout is slow\n\nThe shop must:\n\n- load «fast»",
+            "For example, a large order ships late.",
+            "Is the page fast?",
+            "| Rule | Notes |\n|-|-|\n| The page loads «quickly» | It was slow |",
+            "| Fast path | Owner |\n|-|-|\n| On | Sam |",
+        ],
+    );
+}
+
+#[test]
+fn nothing_but_background_is_no_clean_bill() {
+    let checked = rules::check(&document("# Overview\n\nThe page is slow."), &Standards::default());
+    assert!(checked.findings.is_empty() && checked.notes[0].contains("no requirement to check"));
+}
+
+#[test]
+fn prose_before_the_requirements_counts_for_less() {
+    let text = "# Shop\n\nPages load quickly.\n\n## Requirements\n\nSearch is fast.\n\n## Email\n\nMail is sent promptly.";
+    let severities: Vec<_> = findings(text).iter().map(|finding| finding.severity).collect();
+    assert_eq!(severities, [Severity::Medium, Severity::High, Severity::High]);
+}
+
+#[test]
+fn a_term_defined_in_one_section_is_defined_in_all() {
+    reports(
+        "vague_term",
+        &[
+            "Refunds are paid promptly.\n\n# Timing\n\n\"Promptly\" means within 2 days.",
+            "Large files are refused. «Large» teams pay more.\n\n# Glossary\n\n- Large file: over 1 GB",
+        ],
+    );
+}
+
+#[test]
+fn the_glossary_and_skipped_sections_are_honoured() {
+    let text = "Send large orders to the FRT.\n\n# Ideas\n\nSearch is fast.";
+    assert_eq!(findings(text).len(), 3);
+    let standards = "version = 1\nskip_sections = ['Ideas']\n\
+        [glossary]\nFRT = 'Fraud review team'\n'Large order' = 'Over 500 EUR'";
+    let checked = rules::check(&document(text), &Standards::parse(standards).unwrap());
+    assert_eq!(checked.findings, []);
+}
+
+#[test]
+fn another_language_gets_a_note_and_no_findings() {
+    for text in [
+        "Die Erstattung erfolgt fast immer innerhalb von drei Tagen.",
+        "Rückerstattungen werden zügig bezahlt.",
+        "Les remboursements sont payés rapidement.",
+        "El sistema debe responder rápido.",
+        "Hyvitykset maksetaan asiakkaalle nopeasti tilauksen peruuttamisen jälkeen.",
+        "Возврат выполняется быстро.",
+        "API 必须快速响应。",
+    ] {
+        let checked = rules::check(&document(text), &Standards::default());
+        assert_eq!(checked.findings, [], "{text}");
+        assert!(checked.notes.concat().contains("did not check it"), "{text}");
+    }
+}
+
+#[test]
+fn a_mixed_document_has_its_english_checked() {
+    let text = "The API responds fast.\n\nDie Antwort kommt fast immer aus dem Cache und ist kurz.";
+    let checked = rules::check(&document(text), &Standards::default());
+    assert_eq!(checked.findings.len(), 1);
+    assert!(checked.notes[0].contains("checked the English clauses"));
+}
+
+#[test]
+fn terse_english_gets_no_note() {
+    for text in [
+        "Latency: TBD",
+        "Zoë Müller owns the café menu.",
+        "- Dark theme\n- CSV export",
+        "EST time zone",
+    ] {
+        assert_eq!(rules::check(&document(text), &Standards::default()).notes, [""; 0], "{text}");
+    }
+}
+
+#[test]
+fn one_endless_sentence_gives_few_findings_and_says_so() {
+    let parts: String = (100..600).map(|n| format!("wait within {n}; ")).collect();
+    let checked = rules::check(&document(&parts), &Standards::default());
+    assert_eq!(checked.findings.len(), 20);
+    assert!(checked.notes[0].contains("left out 480"), "{:?}", checked.notes);
+}

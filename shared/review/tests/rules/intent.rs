@@ -1,0 +1,60 @@
+//! Whether a message or a clause states a requirement.
+
+use reqreview_review::rules::{is_binding, states_requirement};
+
+use crate::document;
+
+#[test]
+fn a_requirement_however_short() {
+    for text in [
+        "Refunds are paid promptly.",
+        "The API responds fast",
+        "Sessions expire.",
+        "users can export reports",
+        "Add a CSV export to the orders page",
+        "Please review: refunds must be paid promptly",
+        "Could you check this? Refunds are paid promptly.",
+        "review this: the app must notify you",
+        "It must load in 2 s",
+        "As a buyer, I want to review my order.",
+        "Managers review refunds above 500 EUR.",
+        "Users can download attached files.",
+        "Rückerstattungen werden innerhalb von drei Tagen bezahlt.",
+    ] {
+        assert!(states_requirement(&document(text)), "{text}");
+    }
+}
+
+#[test]
+fn a_request_or_a_remark_is_none() {
+    for text in [
+        "",
+        "review",
+        "thanks!",
+        "thank you, that was very helpful",
+        "could you please review the doc above?",
+        "please take a look at this when you have time",
+        "hey, what do you think",
+        "we should review the spec above",
+        "I need a review of this",
+        "Here is the new spec",
+        "review https://example.com/wiki/x/QOIB",
+        "please review PAY-7",
+        "the doc above needs checking",
+        "good morning team",
+        "Kannst du bitte das Dokument oben prüfen?",
+    ] {
+        assert!(!states_requirement(&document(text)), "{text}");
+    }
+}
+
+#[test]
+fn only_shall_and_must_bind() {
+    let binds = |text| is_binding(&document(text).clauses[0]);
+    assert!(binds("The app MUST retry.") && binds("- The app shall retry"));
+    for text in
+        ["The app retries.", "Must we retry?", "# What it must do", "Use `must` on mustard."]
+    {
+        assert!(!binds(text), "{text}");
+    }
+}

@@ -1,0 +1,112 @@
+//! The rules that compare two statements.
+
+use reqreview_review::Severity;
+
+use crate::{findings, reports};
+
+#[test]
+fn contradiction_in_number() {
+    reports(
+        "contradiction",
+        &[
+            "Lock the account after 3 failures. Lock the account after «five» failures.",
+            "FR-1: Links expire after 1 day.\n\nFR-2: Links expire after «48 hours».",
+            "Uploads must not exceed 10 MB. Uploads must be «at most 1 GB».",
+            "A name has at least 8 letters. A name has «at most 6» letters.",
+            "The retry limit is 3. The retry limit is «5».",
+            "The monthly fee is $5. The monthly fee is $«8».",
+            "A name has at least 8 letters. A name has at most 64 letters.",
+            "Links expire after 60 minutes. Links expire after 1 hour.",
+            "Logs are kept for 12 months. Logs are kept for 1 year.",
+            "Tier 1 tickets go to support. Tier 2 tickets go to support.",
+            "After 3 failures, wait 1 minute. After 5 failures, wait 10 minutes.",
+            "Free accounts get 5 GB. Paid accounts get 50 GB.",
+        ],
+    );
+}
+
+#[test]
+fn contradiction_in_negation_or_quantifier() {
+    reports(
+        "contradiction",
+        &[
+            "Guests can export reports. Guests «cannot» export reports.",
+            "The app must store card numbers. The app must «never» store card numbers.",
+            "Autosave is enabled by default. Autosave is «disabled» by default.",
+            "All orders are audited. «Some» orders are audited.",
+            "All orders are audited. «No» orders are audited.",
+            "Autosave is not enabled by default. Autosave is disabled by default.",
+            "If the card is valid, show the form. If the card is not valid, show the form.",
+            "If the card is valid, the form is shown. If the card is not valid, the form is not shown.",
+            "Some orders are audited. Some orders are not audited.",
+            "The shop calls the bank. The bank never calls the shop.",
+        ],
+    );
+}
+
+#[test]
+fn a_contradiction_cites_both_and_is_no_near_duplicate_too() {
+    let found = findings(
+        "Unpaid draft orders expire after 3 days. Unpaid draft orders expire after 5 days.",
+    );
+    let [finding] = &found[..] else { panic!("{found:?}") };
+    let cited: Vec<_> = finding.clauses.iter().map(ToString::to_string).collect();
+    assert_eq!((finding.kind.as_str(), finding.severity), ("contradiction", Severity::High));
+    assert_eq!(cited, ["c2", "c1"]);
+}
+
+#[test]
+fn headings_lead_ins_and_rows_set_statements_apart() {
+    let cases = [
+        "## Free plan\n\nStorage is limited to 5 GB.\n\n## Team plan\n\nStorage is limited to 50 GB.",
+        "Admins can:\n\n- export up to 100 rows\n- read the log\n\nGuests can:\n\n- export up to 10 rows\n- read the log",
+        "| Plan | Storage |\n|-|-|\n| Free | Up to 5 GB each |\n| Team | Up to 50 GB each |",
+        "- Given a paid order\n- Then the total is 5 EUR\n- Given a paid order\n- Then the total is 9 EUR",
+    ];
+    for case in cases {
+        assert_eq!(findings(case), [], "{case}");
+    }
+}
+
+#[test]
+fn duplicate() {
+    reports(
+        "duplicate",
+        &[
+            "R1: Invoices are signed.\n\nR2: «invoices are signed»",
+            "| Id | Rule |\n|-|-|\n| 1 | Invoices must be signed |\n| 2 | «Invoices must be signed» |",
+            "- Not applicable\n- Not applicable",
+        ],
+    );
+}
+
+#[test]
+fn near_duplicate() {
+    reports(
+        "near_duplicate",
+        &[
+            "Guests must confirm bookings. «Guests should confirm bookings.»",
+            "The app sends the weekly usage report by email. «The app sends the weekly usage report by post.»",
+            "The table can sort rows by name. The table can sort rows by date. The table can sort rows by size.",
+            "The app sends the weekly report. The app deletes old accounts.",
+        ],
+    );
+}
+
+#[test]
+fn copies_give_one_finding_each() {
+    let found = findings(&"Invoices are kept for 7 years.\n\n".repeat(10_000));
+    assert_eq!(found.len(), 9_999);
+    assert!(found.iter().all(|finding| finding.kind == "duplicate" && finding.clauses.len() == 2));
+}
+
+#[test]
+fn a_pair_is_found_across_a_long_document() {
+    let filler: String = (0..2_000).map(|n| format!("The ledger stores field f{n}.\n\n")).collect();
+    let text = format!(
+        "Links expire after 3 days. Agents refund card payments from the order page.\n\n{filler}\
+         Links expire after 5 days. Agents refund card payments from the order history page."
+    );
+    let kinds: Vec<_> = findings(&text).into_iter().map(|finding| finding.kind).collect();
+    assert_eq!(kinds, ["contradiction", "near_duplicate"]);
+}
