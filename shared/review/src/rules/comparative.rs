@@ -17,7 +17,8 @@ pub const RULE: Rule = Rule {
 };
 
 const TERMS: &str = "faster,quicker,slower,better,easier,simpler,cheaper,safer,smoother,clearer,\
-    larger,smaller,bigger,more efficient,more efficiently,more reliable,more secure,more accurate,\
+    worse,longer,shorter,larger,smaller,bigger,\
+    more efficient,more efficiently,more reliable,more secure,more accurate,\
     more responsive,more intuitive,more scalable,more robust,more stable,more quickly,more easily,\
     more user-friendly,improve,improved,enhance,enhanced,optimise,optimize,optimised,optimized,\
     minimise,minimize,maximise,maximize,reduce,increase,speed up";
@@ -31,7 +32,7 @@ fn check<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
     let report = |term: Phrase<'a>| {
         let reason = format!("“{}” does not say compared with what, or by how much.", term.text());
         let is_demanded = term.first.before().take(5).any(|word| word.has(MODAL));
-        let is_size = term.first.is("larger smaller bigger");
+        let is_size = term.first.is("longer shorter larger smaller bigger");
         Hit::new(term, reason, "State the present value and the target, or the target alone.")
             .at_most(if is_demanded && !is_size { Severity::Medium } else { Severity::Low })
     };
@@ -48,7 +49,7 @@ fn lacks_baseline(term: Phrase) -> bool {
         word.is("than compared relative versus vs") || (word.has(NUMBER) && word.word != "one")
     });
     // "The larger of", "whichever is smaller" and "4 GB or better" pick one of the things named.
-    let selects = term.previous().is("the or")
+    let selects = term.previous().is("the or no any")
         || term.first.before().take(3).any(|word| word.is("which whichever") || word.has(NUMBER));
     let is_change = term.first.is(
         "improve improved enhance enhanced optimise optimize optimised optimized minimise minimize \

@@ -45,8 +45,7 @@ impl<'a> Story<'a> {
         let means = wish.and_then(|wish| {
             let rest = statement.words().skip(wish.last.index + 1);
             let means = rest.take_while(|&word| !opens_ends(word));
-            span(means.skip_while(|word| word.is("to be able")))
-                .filter(|means| means.words().any(|word| !word.has(PUNCTUATION)))
+            span(means.skip_while(|word| word.is("to be able"))).and_then(without_closing_marks)
         });
         let is_story = match (start, wish) {
             (Some(_), Some(_)) => true,
