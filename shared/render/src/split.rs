@@ -34,7 +34,7 @@ pub fn posts<M: Medium>(review: &Review, frame: &Frame) -> Vec<Vec<Block>> {
 
 /// A post that is only a panel.
 pub fn single<M: Medium>((tone, lines): (Tone, Vec<Line>), frame: &Frame) -> Vec<Block> {
-    let panel = Block::Panel(tone, clipped::<M>(lines, M::ROOM / 3));
+    let panel = Block::Panel(tone, clipped::<M>(lines, M::ROOM / 3).0);
     let lines = layout::checked_again(frame).into_iter().chain(layout::reference(frame, 1, 1));
     std::iter::once(panel).chain(footer(lines.collect())).collect()
 }
@@ -81,8 +81,8 @@ impl Plan {
         }
         let left_out = review.findings.len() - extent.findings.len();
         let (tone, opening) = layout::opening(review, frame, left_out);
-        let opening = Block::Panel(tone, clipped::<M>(opening, capacity / 2));
-        let footer = clipped::<M>(layout::footer(review, frame), capacity / 8);
+        let opening = Block::Panel(tone, clipped::<M>(opening, capacity / 2).0);
+        let footer = clipped::<M>(layout::footer(review, frame), capacity / 8).0;
 
         let room = |panel: &Block, mut footer: Vec<Line>| {
             footer.extend(layout::reference(frame, MAX_POSTS, MAX_POSTS));
@@ -139,8 +139,8 @@ fn pack<M: Medium>(
     let mut posts = vec![Vec::new()];
     let mut room = rooms[0];
     for mut item in items {
-        let size = if item.fold.is_some() { M::size_in_fold } else { size_in_view::<M> };
-        let size = shorten(&mut item.lines, largest, size);
+        let size;
+        (item.lines, size) = clipped::<M>(item.lines, largest);
         loop {
             let post: &mut Vec<Item> = posts.last_mut()?;
             let (heading, fold) = opened_by(&item, post.last());
@@ -181,24 +181,15 @@ fn nest(items: Vec<Item>) -> Vec<Block> {
     blocks
 }
 
-fn size_in_view<M: Medium>(lines: &[Line]) -> usize {
-    M::size(&Block::Entry(lines.to_vec()))
-}
-
-fn clipped<M: Medium>(mut lines: Vec<Line>, room: usize) -> Vec<Line> {
-    shorten(&mut lines, room, size_in_view::<M>);
-    lines
-}
-
-/// Cuts the longest runs of lines that no post could hold whole. Returns the size that is left.
-fn shorten(lines: &mut Vec<Line>, room: usize, measure: fn(&[Line]) -> usize) -> usize {
+/// The lines and their size. Their longest runs are cut only when no post could hold them whole.
+fn clipped<M: Medium>(mut lines: Vec<Line>, room: usize) -> (Vec<Line>, usize) {
     const SHORTEST: usize = 16;
     lines.retain(|line| !line.runs.is_empty());
     let mut longest = room;
     loop {
-        let size = measure(lines);
+        let size = M::size(&Block::Entry(lines.clone()));
         if size <= room || longest < SHORTEST {
-            return size;
+            return (lines, size);
         }
         longest = longest / 3 * 2;
         lines.iter_mut().for_each(|line| line.clip(longest));

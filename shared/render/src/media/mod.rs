@@ -12,7 +12,7 @@ pub use markdown::Markdown;
 pub use slack::{Slack, SlackMessage};
 pub use storage::Storage;
 
-use crate::tree::{Block, Line};
+use crate::tree::Block;
 
 pub trait Medium {
     type Post;
@@ -25,11 +25,6 @@ pub trait Medium {
 
     /// At least what the block adds to a post.
     fn size(block: &Block) -> usize;
-
-    /// The same for an entry of these lines inside a fold.
-    fn size_in_fold(lines: &[Line]) -> usize {
-        Self::size(&Block::Entry(lines.to_vec()))
-    }
 
     fn write(blocks: &[Block]) -> Self::Post;
 }

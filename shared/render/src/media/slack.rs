@@ -7,7 +7,6 @@ use crate::text::start_of;
 use crate::tree::{Block, Line, Run, Shape, Style};
 
 const MESSAGE_BLOCKS: usize = 50;
-const BLOCK_SHARE: usize = Slack::ROOM / MESSAGE_BLOCKS;
 const BETWEEN_ENTRIES: &str = "\n\n";
 const SECTION_LENGTH: usize = 3000;
 /// Escaping makes text at most five times longer, and a piece must fit in a section.
@@ -30,16 +29,8 @@ impl Medium for Slack {
     /// Slack shows much of a fold, which would push the next section's worst out of view.
     const FOLDS_LAST: bool = true;
 
-    /// Each block costs at least its share of the room, which keeps their number in bounds too.
     fn size(block: &Block) -> usize {
-        let cost = |(_, text): &(Kind, String)| length(text).max(BLOCK_SHARE);
-        let first_section = if matches!(block, Block::Fold(..)) { BLOCK_SHARE } else { 0 };
-        first_section + texts(block).iter().map(cost).sum::<usize>()
-    }
-
-    /// A fold's entries share sections, so they cost only their text.
-    fn size_in_fold(lines: &[Line]) -> usize {
-        sections(lines).iter().map(|text| length(text) + BETWEEN_ENTRIES.len()).sum()
+        texts(block).iter().map(|(_, text)| length(text) + BETWEEN_ENTRIES.len()).sum()
     }
 
     fn write(blocks: &[Block]) -> SlackMessage {
@@ -47,9 +38,13 @@ impl Medium for Slack {
             Some(Block::Panel(_, lines)) => lines.first().map(Line::text).unwrap_or_default(),
             _ => String::new(),
         };
+        let mut texts: Vec<_> = blocks.iter().flat_map(texts).collect();
+        if texts.len() > MESSAGE_BLOCKS {
+            texts = shared(texts).collect();
+        }
         SlackMessage {
             text: escaped(&start_of(&opening, PIECE_BYTES)),
-            blocks: blocks.iter().flat_map(texts).map(slack_block).collect(),
+            blocks: texts.into_iter().map(slack_block).collect(),
         }
     }
 }
@@ -79,15 +74,20 @@ fn texts(block: &Block) -> Vec<(Kind, String)> {
         Block::Heading(text) => vec![(Kind::Header, (*text).to_owned())],
         Block::Fold(title, blocks) => {
             // Slack has no folds. Long sections come closest: it cuts them off at "Show more".
-            let mut shared = Vec::new();
-            for (_, text) in blocks.iter().flat_map(texts) {
-                append(&mut shared, BETWEEN_ENTRIES, "", &text);
-            }
-            let sections = shared.into_iter().map(|text| (Kind::Section, text));
+            let sections = shared(blocks.iter().flat_map(texts));
             std::iter::once((Kind::Context, title.clone())).chain(sections).collect()
         }
         Block::Footer(lines) => all(Kind::Context, lines),
     }
+}
+
+/// The same texts in as few sections as will hold them.
+fn shared(texts: impl IntoIterator<Item = (Kind, String)>) -> impl Iterator<Item = (Kind, String)> {
+    let mut sections = Vec::new();
+    for (_, text) in texts {
+        append(&mut sections, BETWEEN_ENTRIES, "", &text);
+    }
+    sections.into_iter().map(|text| (Kind::Section, text))
 }
 
 /// The lines as mrkdwn, in as few texts as Slack's limit for one allows.

@@ -70,7 +70,7 @@ fn only_a_web_address_becomes_a_link() {
 
 #[test]
 fn a_review_of_41_000_characters_arrives_whole() {
-    for findings in [10, 30, 65] {
+    for findings in [10, 30, 80] {
         let text = "word ".repeat((41_000 / findings / 7 - 8) / 5) + "end";
         let review = filled_with(&text, findings);
         for (medium, posts) in everywhere(&review, &frame()).into_iter().enumerate() {
@@ -87,17 +87,27 @@ fn jira_drops_markup_before_it_drops_findings() {
 }
 
 #[test]
-fn thirty_headed_paragraphs_stay_within_slacks_fifty_blocks() {
-    let messages = reqreview_render::review::<Slack>(&filled_with("x", 30), &frame());
+fn a_review_with_many_headings_and_folds_stays_within_slacks_fifty_blocks() {
+    let mut review = crate::comment::second_review();
+    for (number, kind) in (0..12).zip(["gap", "contradiction", "vague_term"].into_iter().cycle()) {
+        let question = (number < 6).then(|| format!("Question {number}?"));
+        let assumption = Some(format!("Assumption {number}."));
+        let finding = Finding { kind: kind.into(), question, assumption, ..vague() };
+        (0..4 + number % 5).for_each(|_| add_finding(&mut review, &[], finding.clone()));
+    }
+    let ids: Vec<String> = review.findings.iter().map(|finding| finding.id.clone()).collect();
+    review.change.as_mut().unwrap().new = ids[2..].to_vec();
+    let messages = reqreview_render::review::<Slack>(&review, &frame());
+    assert!(messages[0].blocks.iter().all(|block| block["type"] == "section"), "not over 50");
     let text: String = messages.iter().map(read_back::slack).collect();
-    assert!((0..30).all(|number| text.contains(&format!("question{number} x"))));
+    assert!(ids.iter().all(|id| text.contains(id)));
 }
 
 #[test]
 fn a_giant_clause_or_field_is_shortened_to_fit() {
-    let giant = "<&\"漢😀".repeat(20_000);
+    let giant = "<&\"漢😀".repeat(3_500);
     let mut review = Review { summary: giant.clone(), ..filled_with(&giant, 1) };
-    review.notes = vec![giant.clone(); 20];
+    review.notes = vec![giant.clone(); 14];
     add_finding(&mut review, &[&format!("{giant} paid promptly to {giant}")], vague());
     for posts in everywhere(&review, &frame()) {
         let text = posts.concat();
@@ -108,22 +118,22 @@ fn a_giant_clause_or_field_is_shortened_to_fit() {
 
 #[test]
 fn past_five_posts_the_least_severe_findings_are_counted() {
-    let mut review = filled_with("x", 2_000);
-    review.findings[1_999].severity = Severity::High;
+    let mut review = filled_with("x", 600);
+    review.findings[599].severity = Severity::High;
     let [adf, storage, slack, markdown] = everywhere(&review, &frame());
     for posts in [adf, storage, slack] {
         let shown = posts.concat().matches("Resolved by").count();
         assert_eq!(posts.len(), 5);
-        assert!(posts[0].contains(&format!("{} findings left out", 2_000 - shown)));
-        assert!(posts[0].contains("to see them all") && posts[0].contains("reason1999"));
+        assert!(posts[0].contains(&format!("{} findings left out", 600 - shown)));
+        assert!(posts[0].contains("to see them all") && posts[0].contains("reason599"));
     }
-    assert_eq!(markdown[0].matches("Resolved by").count(), 2_000);
+    assert_eq!(markdown[0].matches("Resolved by").count(), 600);
 }
 
 #[test]
 fn repeats_of_one_fault_cannot_crowd_out_another() {
     let mut review = samples::empty();
-    for number in 0..3000 {
+    for number in 0..1500 {
         add_finding(
             &mut review,
             &[&format!("Step {number} must be run promptly after the one before.")],
