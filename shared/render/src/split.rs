@@ -10,6 +10,8 @@ pub const MAX_POSTS: usize = 5;
 
 /// Kept free in the first post for "checked again", so that adding it moves nothing.
 const CHECKED_AGAIN_ROOM: usize = 400;
+/// A reference is measured as at least this long, so that rewriting it moves nothing either.
+const REFERENCE_ROOM: usize = 200;
 /// No finding takes less room than this, so a hopeless number of them is never laid out.
 const SMALLEST_FINDING: usize = 20;
 /// When findings must be left out, history gives way first.
@@ -85,7 +87,9 @@ impl Plan {
         let footer = clipped::<M>(layout::footer(review, frame), capacity / 8).0;
 
         let room = |panel: &Block, mut footer: Vec<Line>| {
-            footer.extend(layout::reference(frame, MAX_POSTS, MAX_POSTS));
+            let reference =
+                frame.reference.map(|line| line(MAX_POSTS, MAX_POSTS)).unwrap_or_default();
+            footer.push(Line::paragraph().plain(&format!("{reference:REFERENCE_ROOM$}")));
             let taken = M::size(panel) + M::size(&Block::Footer(footer));
             capacity.saturating_sub(taken)
         };

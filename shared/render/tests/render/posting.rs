@@ -133,7 +133,7 @@ fn past_five_posts_the_least_severe_findings_are_counted() {
 #[test]
 fn repeats_of_one_fault_cannot_crowd_out_another() {
     let mut review = samples::empty();
-    for number in 0..1500 {
+    for number in 0..2200 {
         add_finding(
             &mut review,
             &[&format!("Step {number} must be run promptly after the one before.")],

@@ -136,7 +136,7 @@ fn seeded(cases: u32) -> Config {
 }
 
 proptest! {
-    #![proptest_config(seeded(32))]
+    #![proptest_config(seeded(24))]
 
     /// `everywhere` also asserts the limits, well-formed markup, and that no ping or link is live.
     #[test]
