@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::reference::{Reference, Role, Stamp};
+use crate::run::Run;
 use crate::state::Properties;
 
 /// A post with both our account and our reference.
@@ -80,6 +81,13 @@ impl History {
             history.answers[position].posts.push(post);
         }
         history
+    }
+
+    /// What is assumed of a destination that cannot be listed: no answer, and an acknowledgement
+    /// if an earlier attempt could have posted one.
+    pub fn unseen(run: &Run) -> Self {
+        let earlier = (!run.is_first_attempt).then(|| run.request.id.clone());
+        Self { answers: Vec::new(), acknowledged: earlier.into_iter().collect() }
     }
 
     /// What has been written for this request, complete or not.

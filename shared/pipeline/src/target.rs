@@ -52,7 +52,7 @@ impl Target {
         let history = match self.history.take() {
             Some(history) => history,
             None => match self.destination.look(run.schedule.post_by).await {
-                Err(failure) if self.may_post_unseen(run, &failure) => History::default(),
+                Err(failure) if self.may_post_unseen(run, &failure) => History::unseen(run),
                 history => history?,
             },
         };

@@ -130,9 +130,10 @@ impl<'a> Conversation<'a> {
                 let mention = Some(format!("<@{}", slack.identity().await?.user_id));
                 Ok(Self { request, messages: thread.messages, mention })
             }
+            Err(failure @ Error::Credentials(_)) => Err(failure),
             Err(failure) if home.may_post_unseen(run, &failure) => {
                 run.note_failure(&failure);
-                home.history = Some(History::default());
+                home.history = Some(History::unseen(run));
                 if request.thread_ts.is_some() {
                     notes.push(format!(
                         "The thread could not be read, so only your message was used. {failure}"
