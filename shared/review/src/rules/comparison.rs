@@ -5,6 +5,9 @@ use reqreview_document::ClauseKind;
 use super::prose::lexicon::{MODAL, PUNCTUATION};
 use super::prose::{Prose, Statement};
 
+/// In tokens. It bounds the cost of one comparison.
+const LONGEST_COMPARED: usize = 500;
+
 /// The requirements that mean something away from their row or their scenario.
 pub fn comparable<'a>(prose: &'a Prose<'a>) -> impl Iterator<Item = &'a Statement<'a>> {
     prose.requirements().filter(|statement| {
@@ -15,7 +18,11 @@ pub fn comparable<'a>(prose: &'a Prose<'a>) -> impl Iterator<Item = &'a Statemen
         let is_lead_in = statement.whole().last.word == ":";
         let stands_alone =
             !is_cell || first.word == "as" || statement.words().any(|word| word.obliges());
-        stands_alone && !is_step && !is_lead_in && wording(statement).nth(2).is_some()
+        statement.tokens.len() <= LONGEST_COMPARED
+            && stands_alone
+            && !is_step
+            && !is_lead_in
+            && wording(statement).nth(2).is_some()
     })
 }
 
@@ -45,7 +52,8 @@ pub fn setting(prose: &Prose, one: &Statement, other: &Statement) -> Setting {
     let [one_lead_in, other_lead_in] = [one, other].map(|statement| statement.clause.lead_in);
     let [one_kind, other_kind] = [one, other].map(|statement| {
         let heading = document.headings(statement.clause).next()?;
-        heading.text.rsplit_once(' ').map(|(_, last_word)| last_word)
+        let space = heading.text.bytes().rev().take(32).position(|byte| byte == b' ')?;
+        Some(&heading.text[heading.text.len() - space..])
     });
     let is_self_contained = one.has(MODAL) && other.has(MODAL);
     let has_own_section = one.clause.section != other.clause.section;

@@ -1,7 +1,7 @@
 use std::collections::HashSet;
 
 use super::comparison::{Setting, comparable, excerpt, setting, wording};
-use super::prose::lexicon::{FUNCTION_WORD, PUNCTUATION};
+use super::prose::lexicon::{FUNCTION_WORD, NEGATION, PUNCTUATION};
 use super::prose::{Prose, Statement};
 use super::story::Story;
 use super::{Hit, Rule};
@@ -24,6 +24,9 @@ pub const RULE: Rule = Rule {
 
 /// The least cosine between two statements' weighted words.
 const SIMILAR: f32 = 0.6;
+/// The same when only one of them denies: a likely conflict is worth a weaker match.
+const SIMILAR_IF_OPPOSED: f32 = 0.5;
+/// The share of a pair's similarity at which a third statement makes a list of them.
 const AS_CLOSE: f32 = 0.75;
 const FEWEST_SHARED_WORDS: usize = 4;
 /// A statement is compared with the latest few that hold one of its rarest words, and no others.
@@ -59,8 +62,10 @@ fn check<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
         let rival = closest[pair.earlier][1].max(closest[pair.later][1]);
         let is_list = pair.is_substitution && rival >= pair.similarity * AS_CLOSE;
         let [earlier, later] = [pair.earlier, pair.later].map(|index| bags[index].statement);
-        pair.similarity >= SIMILAR
-            && !is_list
+        let is_opposed = earlier.has(NEGATION) != later.has(NEGATION);
+        let is_near = (pair.similarity >= SIMILAR && !is_list)
+            || (pair.similarity >= SIMILAR_IF_OPPOSED && is_opposed);
+        is_near
             && earlier.clause.id != later.clause.id
             && setting(prose, earlier, later) != Setting::Parallel
     });

@@ -30,7 +30,7 @@ fn check<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
     let Some(usual) = forms.values().find(|uses| uses.len() * 4 >= wishes.len() * 3) else {
         return Vec::new();
     };
-    let usual = usual[0];
+    let usual = usual.iter().min_by_key(|wish| wish.text().len()).unwrap_or(&usual[0]);
     let report = |wish: Phrase<'a>| {
         let reason =
             format!("This story says “{}” where most say “{}”.", wish.text(), usual.text());

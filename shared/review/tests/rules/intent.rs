@@ -16,6 +16,8 @@ fn a_requirement_however_short() {
         "Could you check this? Refunds are paid promptly.",
         "review this: the app must notify you",
         "It must load in 2 s",
+        "review The API responds fast.",
+        "please review refunds must be paid promptly",
         "As a buyer, I want to review my order.",
         "Managers review refunds above 500 EUR.",
         "Users can download attached files.",
@@ -42,6 +44,11 @@ fn a_request_or_a_remark_is_none() {
         "please review PAY-7",
         "the doc above needs checking",
         "good morning team",
+        "please review, we must ship it today",
+        "we need to get this checked",
+        "https://example.com/wiki/x/QOIB needs a review before we ship",
+        "review the refund request",
+        "check if this is ready",
         "Kannst du bitte das Dokument oben prüfen?",
     ] {
         assert!(!states_requirement(&document(text)), "{text}");
