@@ -20,6 +20,10 @@ pub enum ReadError {
         "the PDF has no text layer, so it is probably a scan; run OCR on it or use the original document"
     )]
     Scanned,
+    #[error(
+        "the PDF's text cannot be extracted from its fonts or pages; use the original document"
+    )]
+    Unextractable,
     #[error("the text is not valid {encoding} (line {line}); save the file with UTF-8 encoding")]
     Undecodable { encoding: &'static str, line: usize },
     #[error(

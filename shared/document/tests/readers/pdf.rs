@@ -1,4 +1,4 @@
-use pdf_extract::{EncryptionState, EncryptionVersion, Object, Permissions};
+use pdf_extract::{EncryptionState, EncryptionVersion, Object, Permissions, Stream, dictionary};
 use reqreview_document::Format::Pdf;
 use reqreview_document::{ClauseKind, ReadError};
 
@@ -95,6 +95,34 @@ fn a_page_that_breaks_the_extractor_is_listed_and_the_rest_is_read() {
         read.unread,
         ["page 1, whose text cannot be extracted", "page 2, whose text cannot be extracted"]
     );
+}
+
+#[test]
+fn a_character_map_cannot_exhaust_the_stack_or_the_memory() {
+    for map in [
+        "[".repeat(300_000),
+        "1 beginbfrange <00000000> <7fffffff> <00000000> endbfrange".to_owned(),
+    ] {
+        let mut pdf = draft(&[&page(&[(72, 700, "Text.")])], "");
+        let map = pdf.add_object(Stream::new(dictionary! {}, map.into()));
+        let fonts = pdf
+            .objects
+            .values_mut()
+            .find_map(|object| object.as_dict_mut().ok()?.get_mut(b"Font").ok());
+        let body = fonts.unwrap().as_dict_mut().unwrap().get_mut(b"Body").unwrap();
+        body.as_dict_mut().unwrap().set("ToUnicode", map);
+        assert_eq!(refusal(Pdf, save(pdf)), ReadError::Unextractable);
+    }
+}
+
+#[test]
+fn an_index_of_absurd_size_is_refused() {
+    for claim in ["/Size 1/W[1 99999999999 1]", "/Size 4000000000/W[0 0 0]"] {
+        let pdf = format!(
+            "%PDF-1.5\n1 0 obj\n<</Type/XRef{claim}/Length 1>>\nstream\na\nendstream\nendobj\nstartxref\n9\n%%EOF"
+        );
+        assert!(refusal(Pdf, pdf).to_string().contains("damaged"));
+    }
 }
 
 #[test]

@@ -1,6 +1,11 @@
 //! Works around the ways in which the extractor misreads fonts.
 
-use pdf_extract::{Document, Object};
+use std::collections::BTreeSet;
+
+use memchr::memmem;
+use pdf_extract::{Document, Object, ObjectId};
+
+use crate::limits::MAX_DEPTH;
 
 const GLYPHS_IN_A_FONT: i64 = 1 << 16;
 /// For all fonts together.
@@ -18,9 +23,14 @@ pub fn repair(document: &mut Document) {
             font.set("W", widths);
         }
     }
-    for stream in document.objects.values_mut().filter_map(|object| object.as_stream_mut().ok()) {
-        if mapped_codes(&stream.content) > 2 * GLYPHS_IN_A_FONT as u64 {
-            stream.set_content(Vec::new());
+    let mut programs = BTreeSet::new();
+    document.objects.values().for_each(|object| collect_programs(object, &mut programs));
+    for id in programs {
+        if let Ok(program) = document.get_object_mut(id).and_then(Object::as_stream_mut)
+            && (nesting(&program.content) > MAX_DEPTH
+                || mapped_codes(&program.content) > 2 * GLYPHS_IN_A_FONT as u64)
+        {
+            program.set_content(Vec::new());
         }
     }
 }
@@ -57,10 +67,33 @@ fn listed_widths(
     Some(listed)
 }
 
+/// The character maps and Type 1 fonts, which are PostScript.
+fn collect_programs(object: &Object, programs: &mut BTreeSet<ObjectId>) {
+    for (key, value) in object.as_dict().into_iter().flatten() {
+        match (&key[..], value) {
+            (b"ToUnicode" | b"Encoding" | b"FontFile", Object::Reference(id)) => {
+                programs.extend([*id])
+            }
+            _ => collect_programs(value, programs),
+        }
+    }
+}
+
+/// The extractor parses PostScript by recursion, as far as a font's encrypted part.
+fn nesting(program: &[u8]) -> usize {
+    let readable = &program[..memmem::find(program, b"eexec").unwrap_or(program.len())];
+    let depths = readable.iter().scan(0_usize, |depth, byte| {
+        *depth = (*depth + usize::from(b"[{(<".contains(byte)))
+            .saturating_sub(usize::from(b"]})>".contains(byte)));
+        Some(*depth)
+    });
+    depths.max().unwrap_or_default()
+}
+
 /// How many codes a character map's ranges cover. The extractor stores each one, and a range can
 /// claim four thousand million.
 fn mapped_codes(stream: &[u8]) -> u64 {
-    let Some(start) = memchr::memmem::find(stream, b"beginbfrange") else { return 0 };
+    let Some(start) = memmem::find(stream, b"beginbfrange") else { return 0 };
     let map = String::from_utf8_lossy(&stream[start..]);
     let sections =
         map.split("beginbfrange").filter_map(|section| section.split("endbfrange").next());

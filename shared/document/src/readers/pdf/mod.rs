@@ -35,11 +35,7 @@ pub fn read(builder: &mut Builder, bytes: &[u8]) -> Result<(), ReadError> {
     let pages = contained(bytes.to_vec())?;
     if pages.iter().flat_map(|page| &page.lines).all(Vec::is_empty) {
         let was_understood = pages.iter().all(|page| page.lines.is_some());
-        return Err(if was_understood {
-            ReadError::Scanned
-        } else {
-            malformed("its text cannot be extracted; use the original document")
-        });
+        return Err(if was_understood { ReadError::Scanned } else { ReadError::Unextractable });
     }
     let mut text = Vec::new();
     for (number, page) in (1..).zip(pages) {
