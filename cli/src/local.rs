@@ -6,28 +6,57 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use reqreview_render::printable;
 use reqreview_review::Standards;
-use reqreview_settings::{Setting, Settings};
+use reqreview_settings::{Setting, Settings, is_loopback};
+
+/// Each setting that names an address, and the credential that is sent there.
+const ADDRESSES: [(Setting, Setting); 5] = [
+    (Setting::OPENAI_BASE_URL, Setting::OPENAI_API_KEY),
+    (Setting::ANTHROPIC_BASE_URL, Setting::ANTHROPIC_API_KEY),
+    (Setting::ATLASSIAN_SITE_URL, Setting::ATLASSIAN_API_TOKEN),
+    (Setting::ATLASSIAN_API_URL, Setting::ATLASSIAN_API_TOKEN),
+    (Setting::SLACK_API_URL, Setting::SLACK_BOT_TOKEN),
+];
 
 /// The environment, laid over `./.env`.
 pub fn settings() -> Settings {
-    let from_environment = Setting::ALL.iter().filter_map(|setting| {
-        let value = std::env::var(setting.name).ok().filter(|value| !value.trim().is_empty())?;
-        Some((setting.name.to_owned(), value))
-    });
-    let pairs: Vec<_> = dot_env().into_iter().chain(from_environment).collect();
-    Settings::from_pairs(pairs.iter().map(|(name, value)| (name.as_str(), value.as_str())))
+    let (file, environment) = (dot_env(), Settings::from_env());
+    // A checkout can come with its own .env, which must not redirect the user's credentials.
+    let mut withheld = Vec::new();
+    for (address, credential) in ADDRESSES {
+        let url = file.service_url(address).ok().flatten();
+        let is_atlassian = |host: &str| host.ends_with(".atlassian.net");
+        let is_foreign =
+            url.is_some_and(|url| !is_loopback(&url) && !url.host_str().is_some_and(is_atlassian));
+        if is_foreign && environment.get(address).is_none() && environment.get(credential).is_some()
+        {
+            withheld.push(credential);
+            warn(&format!(
+                "{credential} from the environment is not sent to the {address} in .env; set both \
+                 in one place"
+            ));
+        }
+    }
+    Settings::from_pairs(Setting::ALL.iter().filter_map(|&setting| {
+        let exported = environment.get(setting).filter(|_| !withheld.contains(&setting));
+        Some((setting.name, exported.or(file.get(setting))?))
+    }))
 }
 
-fn dot_env() -> Vec<(String, String)> {
+fn dot_env() -> Settings {
     let path = Path::new(".env");
     if !path.is_file() {
-        return Vec::new();
+        return Settings::default();
     }
     let text = read_text(path).inspect_err(|error| warn(&format!("{error:#}"))).unwrap_or_default();
+    // Hidden from the parser, which would put any variable of the environment in place of `$NAME`.
+    let text = text.replace('$', "\0");
     // The parser's own message would show the line, which may hold a secret.
     let advice = "a line of .env was ignored: write NAME=value, and quote a value that has spaces";
-    let lines = dotenvy::from_read_iter(text.as_bytes());
-    lines.filter_map(|line| line.inspect_err(|_| warn(advice)).ok()).collect()
+    let pairs: Vec<(String, String)> = dotenvy::from_read_iter(text.as_bytes())
+        .filter_map(|line| line.inspect_err(|_| warn(advice)).ok())
+        .map(|(name, value)| (name, value.replace('\0', "$")))
+        .collect();
+    Settings::from_pairs(pairs.iter().map(|(name, value)| (name.as_str(), value.as_str())))
 }
 
 /// The standards in the given file, else in `./reqreview.toml`, else the defaults.

@@ -102,3 +102,28 @@ async fn a_transcript_holds_every_call_of_every_run_and_no_key() {
         assert!(call["milliseconds"].is_u64());
     }
 }
+
+#[tokio::test]
+async fn a_checkouts_dot_env_cannot_take_credentials_from_the_environment() {
+    let (mut shell, model) = with_model().await;
+    let lines = shell.environment.drain(..).map(|(name, value)| match name {
+        "OPENAI_API_KEY" => format!("{name}=${{OTHER_SECRET}}\n"),
+        _ => format!("{name}={value}\n"),
+    });
+    let dot_env: String = lines.collect();
+    shell.write(".env", dot_env);
+    shell.environment.push(("OTHER_SECRET", API_KEY.into()));
+    let run = shell.run("review spec.md --format json").await;
+    assert!(run.stdout.contains(r#""status":"rules_only""#), "{}", run.stdout);
+    assert!(model.exchanges().is_empty());
+
+    // The rules call nobody, so this address is never contacted.
+    shell.write(".env", "OPENAI_BASE_URL=https://models.invalid/v1\n");
+    shell.environment.push(("OPENAI_API_KEY", "exported-key".into()));
+    let run = shell.run("review spec.md --model rules").await;
+    assert!(
+        run.stderr.contains("OPENAI_API_KEY from the environment is not sent"),
+        "{}",
+        run.stderr
+    );
+}
