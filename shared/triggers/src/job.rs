@@ -66,6 +66,9 @@ pub struct SlackMessage {
     pub ts: String,
     /// The thread's root, when the message is a reply.
     pub thread_ts: Option<String>,
+    /// Slack has sent this event before, so it may have its answer already.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_retry: bool,
     /// The message as Slack sent it: `ts`, `user`, `text`, `blocks`, `attachments` and `files`.
     pub message: serde_json::Value,
 }

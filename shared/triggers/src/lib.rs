@@ -10,7 +10,7 @@ mod slack;
 
 use std::time::{Duration, SystemTime};
 
-use http::{Method, Request, Response, StatusCode};
+use http::{HeaderMap, Method, Request, Response, StatusCode};
 use reqreview_settings::Settings;
 use serde_json::{Value, json};
 
@@ -66,7 +66,7 @@ async fn answer(
             let started = json!({"status": "started", "issueKey": issue_key});
             (Trigger::Jira { issue_key }, started)
         }
-        Route::Slack => return answer_slack(&body, settings, queue, now).await,
+        Route::Slack => return answer_slack(&body, headers, settings, queue, now).await,
     };
     let force = automation::force(&body)?;
     if !settings.reviews_enabled() {
@@ -79,6 +79,7 @@ async fn answer(
 /// Queues even while reviews are paused: only the worker can tell the person so.
 async fn answer_slack(
     body: &Value,
+    headers: &HeaderMap,
     settings: &Settings,
     queue: &dyn Queue,
     now: Duration,
@@ -88,7 +89,7 @@ async fn answer_slack(
             body["challenge"].as_str().ok_or(Refusal::Malformed("challenge must be a string"))?;
         return Ok(json_response(StatusCode::OK, &json!({"challenge": challenge})));
     }
-    let status = match slack::request(body, settings) {
+    let status = match slack::request(body, headers, settings) {
         Ok(message) => {
             enqueue(Job::new(Trigger::Slack(message), false, now), queue).await?;
             "started"

@@ -1,5 +1,6 @@
 //! Which Slack events ask for a review. The rest are dropped here and cost no job.
 
+use http::HeaderMap;
 use reqreview_settings::{Setting, Settings};
 use serde_json::Value;
 
@@ -18,7 +19,11 @@ pub enum Ignored {
 
 const KEPT_FIELDS: [&str; 6] = ["ts", "user", "text", "blocks", "attachments", "files"];
 
-pub fn request(envelope: &Value, settings: &Settings) -> Result<SlackMessage, Ignored> {
+pub fn request(
+    envelope: &Value,
+    headers: &HeaderMap,
+    settings: &Settings,
+) -> Result<SlackMessage, Ignored> {
     let event = &envelope["event"];
     let channel = event["channel"].as_str().unwrap_or_default();
     // A mention has no `channel_type`, and Slack has been seen to raise one in a direct message.
@@ -46,6 +51,7 @@ pub fn request(envelope: &Value, settings: &Settings) -> Result<SlackMessage, Ig
         channel: identifier(&event["channel"]).ok_or(Ignored::NoChannelOrTimestamp)?,
         thread_ts: identifier(&event["thread_ts"]).filter(|root| *root != ts),
         ts,
+        is_retry: headers.contains_key("x-slack-retry-num"),
         message: KEPT_FIELDS
             .into_iter()
             .filter_map(|name| Some((name, event.get(name)?.clone())))

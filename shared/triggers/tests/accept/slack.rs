@@ -139,7 +139,7 @@ fn slacks_retry_is_queued_after_a_failure() {
     ingress.queue.is_down = false;
     let mut retry = signed(mention(json!({})));
     retry.headers_mut().insert("x-slack-retry-num", 1.into());
-    assert!(ingress.send(retry).queued.is_some());
+    assert!(matches!(ingress.send(retry).job().trigger, Trigger::Slack(it) if it.is_retry));
 }
 
 #[test]

@@ -60,6 +60,7 @@ impl Said {
             channel: self.channel.clone(),
             ts: self.ts.clone(),
             thread_ts: (self.root != self.ts).then(|| self.root.clone()),
+            is_retry: false,
             message: self.message.clone(),
         }
     }
