@@ -26,6 +26,7 @@ prompts! {
     EXCERPT = "excerpt.md" [];
     CONTRADICTIONS = "contradictions.md" [];
     GAPS = "gaps.md" ["limit", "checklist"];
+    GAPS_SHARE = "gaps-share.md" ["others"];
     WHOLE_ONLY = "whole-only.md" [];
     SUMMARY = "summary.md" [];
     RECHECK = "recheck.md" [];

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use toml::Spanned;
 
-use crate::verify::RUBRIC;
+use crate::verify::is_built_in_criterion;
 use crate::{Standards, rules};
 
 const VERSION: u32 = 1;
@@ -80,7 +80,7 @@ impl Standards {
 
     fn criterion_fault(&self, name: &str) -> Option<String> {
         let is_plain = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-';
-        if RUBRIC.contains(&name) || name == "answered" {
+        if is_built_in_criterion(name) {
             Some(format!("`{name}` is a built-in criterion; choose another name"))
         } else if !(1..=64).contains(&name.len()) || !name.chars().all(is_plain) {
             Some("a criterion's name has 1 to 64 letters, digits, `_` or `-`".to_owned())

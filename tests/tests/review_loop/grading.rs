@@ -98,3 +98,27 @@ async fn a_gap_that_the_grader_misses_in_the_draft_is_added() {
     assert_eq!((review.status, review.revisions), (Status::Verified, 1));
     assert_eq!(review.findings[2].topic.as_deref(), Some("double charge"));
 }
+
+#[tokio::test]
+async fn of_two_findings_that_the_grader_calls_repeats_one_stays() {
+    let script = |targets: &'static [&str]| {
+        Script::editing(Reviewer::default(), move |call, answer| {
+            if call.purpose == Purpose::Draft && answer["summary"].is_string() {
+                answer["findings"] = json!([{
+                    "kind": "gap", "severity": "high", "clauses": ["c2"], "topic": "refund time",
+                    "reason": "r", "resolved_by": "s", "edge_case": "e", "question": "q", "assumption": "a",
+                }]);
+            } else if call.purpose == Purpose::Grade && call.user.contains("# Summary") {
+                let repeat =
+                    |target| json!({"target": target, "criterion": "repeat", "reason": "Same."});
+                answer["objections"] = targets.iter().map(repeat).collect();
+            }
+            Ok(())
+        })
+    };
+    for (targets, revisions) in [(&["f1"][..], 0), (&["f1", "f2"], 1)] {
+        let review = script(targets).review(REFUNDS).await;
+        assert_eq!((review.status, review.revisions), (Status::Verified, revisions));
+        assert_eq!((review.findings.len(), spans(&review)), (2, vec!["promptly", "user-friendly"]));
+    }
+}

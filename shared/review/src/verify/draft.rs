@@ -122,6 +122,17 @@ impl Draft {
             .filter(move |(id, _)| !faulted.contains(id))
     }
 
+    /// Whether another finding still stands on one of this one's clauses, and is no less severe.
+    pub fn has_neighbour(&self, index: usize) -> bool {
+        let finding = &self.findings[index].value;
+        self.findings.iter().enumerate().any(|(other, part)| {
+            other != index
+                && part.stands()
+                && part.value.severity >= finding.severity
+                && part.value.clauses.iter().any(|id| finding.clauses.contains(id))
+        })
+    }
+
     /// The position of the finding with this label.
     pub fn labelled(&self, label: &str) -> Option<usize> {
         let index = label.trim().strip_prefix('f')?.parse::<usize>().ok()?.checked_sub(1)?;

@@ -6,7 +6,7 @@ use reqreview_document::ClauseId;
 
 use super::draft::{Draft, label};
 use super::message::{self, Message};
-use super::plan::Task;
+use super::plan::{CHECKLIST, Task};
 use super::{Brief, recheck, schema};
 use crate::{Call, Finding, Purpose, prompts};
 
@@ -81,7 +81,10 @@ pub(super) fn call(brief: &Brief, draft: &Draft, task: &Task) -> Call {
 fn instructions(brief: &Brief, draft: &Draft, task: &Task, is_excerpt: bool) -> String {
     let walk = task.whole.as_ref().filter(|pass| !pass.checklist.is_empty());
     let gaps = |limit: usize, checklist: &[&str]| {
-        prompts::GAPS.fill([&limit.to_string(), &checklist.join("; ")])
+        let others: Vec<&str> =
+            CHECKLIST.into_iter().filter(|it| !checklist.contains(it)).collect();
+        let share = (!others.is_empty()).then(|| prompts::GAPS_SHARE.fill([&others.join("; ")]));
+        prompts::GAPS.fill([&limit.to_string(), &checklist.join("; ")]) + &share.unwrap_or_default()
     };
     let parts = [
         Some(prompts::REVIEWER.fill([])),

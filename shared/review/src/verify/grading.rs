@@ -10,7 +10,10 @@ use super::message::{self, Message};
 use super::{Brief, is_worth_repeating, schema};
 use crate::{Call, ModelError, Purpose, prompts};
 
-pub(crate) const RUBRIC: [&str; 3] = [COMPLETENESS, "clarity", "depth"];
+const RUBRIC: [&str; 3] = [COMPLETENESS, "clarity", "depth"];
+/// Objections to a finding that should not be there at all.
+pub(super) const ANSWERED: &str = "answered";
+pub(super) const REPEAT: &str = "repeat";
 /// Each call reads a whole window again, so smaller batches would multiply the input.
 const FINDINGS_A_CALL: usize = 100;
 const OUTPUT_TOKENS: u32 = 8_000;
@@ -57,6 +60,10 @@ pub(super) fn batches(brief: &Brief, draft: &Draft) -> Vec<Batch> {
         batches.extend(shares.map(|findings| Batch { window, findings, ..Batch::default() }));
     }
     batches
+}
+
+pub(crate) fn is_built_in_criterion(name: &str) -> bool {
+    RUBRIC.contains(&name) || [ANSWERED, REPEAT].contains(&name)
 }
 
 fn criteria<'a>(brief: &Brief<'a>) -> Vec<&'a str> {
@@ -151,7 +158,12 @@ impl Batch {
         if let Some(index) = finding.filter(|index| self.settled.contains(index)) {
             draft.findings[index].stage = Stage::Accepted;
         } else if let Some(index) = finding.filter(|index| self.findings.contains(index)) {
+            // Concurrent calls often find one fault twice, and dropping one needs no model.
+            let has_twin = criterion == REPEAT && draft.has_neighbour(index);
             draft.findings[index].reject(&criterion, reason);
+            if has_twin {
+                draft.findings[index].stage = Stage::Withdrawn;
+            }
         } else if let Some(id) = target.trim().parse().ok().filter(|id| self.clauses.contains(id)) {
             draft.clauses.entry(id).and_modify(|part| part.reject(&criterion, reason));
         } else if target == "summary" {
@@ -206,7 +218,7 @@ fn record_verdict(draft: &mut Draft, batch: &Batch, verdict: Verdict, criteria: 
     let mut unmet: Vec<&str> = criteria.to_vec();
     unmet.retain(|name| verdict.criteria.get(*name) == Some(&false));
     for mut objection in verdict.objections {
-        if objection.criterion == schema::ANSWERED {
+        if [ANSWERED, REPEAT].contains(&objection.criterion.as_str()) {
             // Graders mark a criterion unmet for a wrong finding, and that finding is its cause.
             unmet.clear();
         } else if !criteria.contains(&objection.criterion.as_str()) {

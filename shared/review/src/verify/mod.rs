@@ -16,7 +16,7 @@ mod schema;
 
 use draft::Draft;
 use excerpt::Excerpts;
-pub(crate) use grading::RUBRIC;
+pub(crate) use grading::is_built_in_criterion;
 use meter::Meter;
 
 use crate::history::History;

@@ -8,7 +8,7 @@ use super::Brief;
 use super::draft::{Draft, Stage};
 
 /// What a document tends to leave out.
-const CHECKLIST: [&str; 8] = [
+pub(super) const CHECKLIST: [&str; 8] = [
     "failure paths",
     "repeats and concurrency (can it happen twice?)",
     "permissions",

@@ -2,11 +2,9 @@
 
 use serde_json::{Map, Value, json};
 
+use super::grading::{ANSWERED, REPEAT};
 use super::plan::Task;
 use crate::kind;
-
-/// The grader's criterion for a finding that should not be there at all.
-pub(super) const ANSWERED: &str = "answered";
 
 const WORDING_KINDS: [&str; 6] = [
     "ambiguity",
@@ -60,7 +58,7 @@ pub(super) fn draft(task: &Task, named_kinds: &[&str], asks_settled: bool) -> Va
 pub(super) fn verdict(criteria: &[&str]) -> Value {
     let objection = object([
         Some(("target", text())),
-        Some(("criterion", choice(&[criteria, &[ANSWERED]].concat()))),
+        Some(("criterion", choice(&[criteria, &[ANSWERED, REPEAT]].concat()))),
         Some(("reason", text())),
     ]);
     let judgements = criteria.iter().map(|&name| Some((name, json!({"type": "boolean"}))));
