@@ -114,11 +114,11 @@ impl History {
         self.answers.iter().filter_map(Answer::stamp).map(|stamp| stamp.read_at).max()
     }
 
-    /// Whether a review of this subject was posted below this request's answer.
-    pub fn has_moved_past(&self, request: &str, about: &str) -> bool {
+    /// Whether a review was posted below this request's answer.
+    pub fn has_moved_past(&self, request: &str) -> bool {
         let is_own = |answer: &Answer| answer.head().reference.names(request);
         let mut below = self.answers.iter().skip_while(|answer| !is_own(answer)).skip(1);
-        below.any(|answer| answer.stamp().is_some_and(|stamp| stamp.about == about))
+        below.any(|answer| answer.stamp().is_some())
     }
 
     /// The newest review, when it is of this very text and there is nothing to gain from another.

@@ -43,7 +43,7 @@ pub use terminal::{UrlRequest, UrlReview, review_url};
 
 use run::{Run, Services};
 use time::{Schedule, back_off};
-use work::{Task, Work};
+use work::Work;
 
 /// The queue's `maxReceiveCount`. The last two receives only report the failure.
 pub const MAX_RECEIVES: u32 = 5;
@@ -127,7 +127,7 @@ impl Pipeline {
                     models: self.providers.clone().map(|providers| providers.map(until)),
                 };
                 let mut run = Run::new(services, work.request, receive_count, schedule);
-                run.is_first_attempt &= !matches!(work.task, Task::Delivery(_));
+                run.is_first_attempt &= work.task.is_new();
                 run.report().subject = Some(work.task.subject().group());
                 let performed = flow::perform(&run, &work.task, notice);
                 let ending = timeout_at(schedule.end, performed)

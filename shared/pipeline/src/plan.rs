@@ -68,13 +68,17 @@ impl<'a> Planner<'a> {
         // A delivery job waits behind later presses, whose reviews it must not bury. Requests in a
         // thread may be about different texts, so there each has its own answer.
         let is_newer = |stamp: &Stamp| stamp.read_at > publication.read_at;
-        let is_superseded = if self.to.place.is_thread() {
-            own.is_some_and(is_newer)
-        } else {
-            let about = publication.subject.seen_from(&self.to.place);
-            history.reviews(&about).any(|(_, stamp)| is_newer(stamp))
-                || (is_answered && history.has_moved_past(request, &about))
-        };
+        if self.to.place.is_thread() {
+            return own.is_some_and(is_newer).then_some(Written::Superseded);
+        }
+        let about = publication.subject.seen_from(&self.to.place);
+        // A late review replaces its request's notice, unless that would show it a second time.
+        let stands = history.standing_review(&about, &publication.edition.hash).is_some();
+        if is_answered && own.is_none() && stands && !self.request.force {
+            return Some(Written::Already);
+        }
+        let is_superseded = history.reviews(&about).any(|(_, stamp)| is_newer(stamp))
+            || (is_answered && history.has_moved_past(request));
         is_superseded.then_some(Written::Superseded)
     }
 
@@ -117,7 +121,10 @@ impl<'a> Planner<'a> {
             return Some(newest);
         }
         let edition = &publication.edition;
-        let may_replace = !self.request.force && edition.record.review.is_final();
+        // A ticket may have been reviewed under another link since, and must end on this review.
+        let may_replace = !self.request.force
+            && edition.record.review.is_final()
+            && !self.history.has_moved_past(&newest.head().reference.request);
         self.history.standing_review(&about, &edition.hash).filter(|_| may_replace)
     }
 

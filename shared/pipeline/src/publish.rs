@@ -121,7 +121,7 @@ pub async fn look_again(
     let looks = (targets.iter_mut())
         .filter(|target| {
             let place = &target.to.place;
-            *place != publication.subject || place.is_thread() || !run.is_first_attempt
+            *place != publication.subject || place.is_thread() || run.receive_count > 1
         })
         .map(|target| target.look(until));
     let current =

@@ -34,7 +34,7 @@ pub struct Run<'a> {
     pub services: Services<'a>,
     pub request: Request,
     pub receive_count: u32,
-    /// Whether nothing can have been posted for this job yet.
+    /// Whether nothing can have been posted for this request yet.
     pub is_first_attempt: bool,
     pub schedule: Schedule,
     pub started: Instant,

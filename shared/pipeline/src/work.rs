@@ -119,6 +119,16 @@ impl Task {
         }
     }
 
+    /// Whether no earlier message can have carried this request. Slack's last retry, and a hop
+    /// sent again after a crash, come too late for the queue to drop them.
+    pub fn is_new(&self) -> bool {
+        match self {
+            Self::Trigger(Trigger::Slack(message)) => !message.is_retry,
+            Self::Trigger(_) => true,
+            Self::Hop { .. } | Self::Delivery(_) => false,
+        }
+    }
+
     /// Everyone who is owed an answer. The subject comes first, except in a delivery.
     pub fn recipients(&self) -> Vec<Recipient> {
         let home = Recipient::from(self.subject());

@@ -258,9 +258,16 @@ async fn a_thread_that_cannot_be_read_is_answered_from_the_mention() {
     let world = World::start().await;
     let said = world.slack.reply(&world.slack.say(CHANNEL, "Hello"), format!("{BOT} {TEXT}"));
     world.fail_always(|step| step.is("POST", "conversations.replies"), Mishap::Error);
-    world.mention(&said).await;
+    let job = world.mention(&said).await;
     world.drain().await;
     assert_says(&world.replies(&said)[1], &[VERIFIED, "thread could not be read"]);
+
+    // Slack's retry may be a repeat, so it waits until the thread can be read.
+    world.redeliver(&job).await;
+    assert_eq!(world.receive_one().await.unwrap().outcome, retry_in(5));
+    world.heal();
+    world.drain().await;
+    assert_eq!(world.replies(&said).len(), 2);
 }
 
 #[tokio::test(start_paused = true)]

@@ -105,6 +105,19 @@ async fn a_second_mention_is_reviewed_only_when_there_is_something_new() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_link_under_any_title_shows_the_standing_review_of_its_page() {
+    let world = World::start().await;
+    let page = world.atlassian.add_page(PAGE);
+    world.press_and_drain(&page).await;
+    let link = format!("<{}|Refunds must be fast>", world.atlassian.page_url(&page));
+    let said = world.slack.say(CHANNEL, format!("{BOT} can you review this spec? {link}"));
+    world.mention(&said).await;
+    world.drain().await;
+    assert_says(&world.replies(&said)[1], &[VERIFIED, "Only counts"]);
+    assert_eq!(world.model_reviews(), 1);
+}
+
+#[tokio::test(start_paused = true)]
 async fn force_reviews_afresh_in_a_new_comment() {
     let world = World::start().await;
     let page = world.linked_page("PAY-7", PAGE);
@@ -126,6 +139,19 @@ async fn after_edits_a_b_a_the_newest_comment_describes_a() {
     let texts = world.texts(&page);
     assert_eq!(texts.len(), 3);
     assert_says(&texts[2], &[TEXT, "version 4"]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn after_links_a_b_a_the_tickets_newest_comment_describes_a() {
+    let world = World::start().await;
+    let a = world.atlassian.add_page(PAGE);
+    let b = world.atlassian.add_page("<p>Invoices shall be sent promptly.</p>");
+    for page in [&a, &b, &a] {
+        world.link_ticket("PAY-7", page);
+        world.press_and_drain("PAY-7").await;
+    }
+    assert_says(&world.texts("PAY-7")[2], &[TEXT]);
+    assert_eq!(world.model_reviews(), 2);
 }
 
 #[tokio::test(start_paused = true)]

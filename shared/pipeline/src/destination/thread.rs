@@ -52,7 +52,10 @@ fn history(us: &Identity, thread: &slack::Thread) -> History {
 #[async_trait]
 impl Destination for Thread {
     fn render(&self, content: &Content, frame: &Frame) -> Vec<Value> {
-        let messages = content.render::<render::Slack>(frame).into_iter();
+        // The metadata holds the reference. Shown as well, it would be half of a one-line notice.
+        let reference = frame.reference.filter(|_| !matches!(content, Content::Notice(_)));
+        let frame = Frame { reference, ..frame.clone() };
+        let messages = content.render::<render::Slack>(&frame).into_iter();
         messages.map(|message| json!({ "text": message.text, "blocks": message.blocks })).collect()
     }
 

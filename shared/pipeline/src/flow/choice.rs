@@ -1,9 +1,10 @@
 //! Which document a Slack message offers: a file, its own text, or a link.
 
 use reqreview_connectors::slack::{File, Message};
-use reqreview_connectors::{Error, Link, Slack};
+use reqreview_connectors::{Error, Link, Site, Slack};
 use reqreview_document::{Document, Format, read_slack};
 use reqreview_review::rules::states_requirement;
+use serde_json::Value;
 
 use crate::run::Run;
 use crate::source;
@@ -40,13 +41,17 @@ pub async fn choose(
             Err(why) => passed_over.push(why),
         }
     }
-    match read_slack(&message.json) {
-        Ok(document) if states_requirement(&document) => return Ok(Some(Choice::Text(document))),
-        Ok(_) => {}
-        Err(why) => passed_over.push(format!("Could not read the message: {why}.")),
+    let site = run.services.connectors.site();
+    let mut own_words = message.json.clone();
+    site.inspect(|site| drop_labels(&mut own_words, site));
+    match (read_slack(&message.json), read_slack(&own_words)) {
+        (Ok(document), Ok(own_words)) if states_requirement(&own_words) => {
+            return Ok(Some(Choice::Text(document)));
+        }
+        (Err(why), _) => passed_over.push(format!("Could not read the message: {why}.")),
+        _ => {}
     }
 
-    let site = run.services.connectors.site();
     let mut links = site.into_iter().flat_map(|site| site.links_in(message.text()));
     if let Some(link) = links.next() {
         if links.any(|other| other != link) {
@@ -91,6 +96,31 @@ async fn open(run: &Run<'_>, slack: &Slack, file: &File) -> Result<Result<Choice
         Ok(document) if document.has_prose() => Ok(Ok(Choice::File { name, document })),
         Ok(_) => unread(&"it has no text to review"),
         Err(why) => unread(&why),
+    }
+}
+
+/// Removes the labels of links to our site. A label is the page's title, and one such as "Refunds
+/// must be fast" does not make the message a requirement.
+fn drop_labels(json: &mut Value, site: &Site) {
+    match json {
+        Value::String(text) => {
+            let unlabelled = |piece: &str| match piece.split_once('>') {
+                Some((token, rest)) if site.links_in(&format!("<{token}>")).next().is_some() => {
+                    format!("{}>{rest}", token.split('|').next().unwrap_or_default())
+                }
+                _ => piece.to_owned(),
+            };
+            *text = text.split('<').map(unlabelled).collect::<Vec<_>>().join("<");
+        }
+        Value::Object(fields) => {
+            if fields.get("url").and_then(Value::as_str).is_some_and(|url| site.link(url).is_some())
+            {
+                fields.remove("text");
+            }
+            fields.values_mut().for_each(|value| drop_labels(value, site));
+        }
+        Value::Array(items) => items.iter_mut().for_each(|item| drop_labels(item, site)),
+        _ => {}
     }
 }
 

@@ -5,6 +5,7 @@ use std::sync::{Arc, LazyLock, Mutex};
 
 use regex::Regex;
 use reqreview_tests::fakes::reviewer::REVISED;
+use reqreview_tests::fakes::slack;
 
 use super::story::{HOPELESS, Kind, Place, Story, TRICKY};
 use crate::posts::VERIFIED;
@@ -42,6 +43,7 @@ pub struct Tally {
     pub faults: Vec<String>,
     pub reviews: usize,
     pub notices: usize,
+    pub later_parts: usize,
 }
 
 struct Post {
@@ -51,10 +53,8 @@ struct Post {
 }
 
 impl Post {
-    fn new(text: String) -> Self {
-        let reference = text.rsplit_once("reqreview/1 ").expect("a reference").1;
-        let words = reference.lines().next().unwrap().split(' ').map(str::to_owned).collect();
-        Self { text, words }
+    fn new(text: String, reference: &str) -> Self {
+        Self { words: reference.split(' ').skip(1).map(str::to_owned).collect(), text }
     }
 
     fn created_for(&self) -> &str {
@@ -73,11 +73,15 @@ impl Post {
 }
 
 fn posts(world: &World, place: &Place) -> Vec<Post> {
-    let texts = match place {
-        Place::Atlassian(place) => world.texts(place),
-        Place::Thread(said) => world.replies(said),
+    let in_comment = |text: String| Post::new(text.clone(), text.lines().last().unwrap());
+    let in_thread = |post: slack::Post| {
+        let reference = &post.message["metadata"]["event_payload"]["reference"];
+        Post::new(post.text(), reference.as_str().unwrap())
     };
-    texts.into_iter().map(Post::new).collect()
+    match place {
+        Place::Atlassian(place) => world.texts(place).into_iter().map(in_comment).collect(),
+        Place::Thread(said) => world.slack.posts(said).into_iter().map(in_thread).collect(),
+    }
 }
 
 pub fn audit(world: &World, story: &Story, graded: &Graded) -> Tally {
@@ -96,6 +100,7 @@ pub fn audit(world: &World, story: &Story, graded: &Graded) -> Tally {
         tally.faults.extend(faults.into_iter().flatten().map(described));
         tally.notices += posts.iter().filter(|post| post.role() == "notice").count();
         tally.reviews += first_parts(posts).count();
+        tally.later_parts += posts.iter().filter(|post| post.text.contains(": part ")).count();
         if let Place::Thread(said) = &story.places[at]
             && world.slack.uploads(said).len() > 1
         {

@@ -47,7 +47,7 @@ async fn fail_each_call_in_turn(kind: Kind) {
                 });
                 witness.note(step, (is_its_turn || is_down).then_some(mishap))
             });
-            let mut story = Story::begin(&world, kind, runs).await;
+            let story = Story::begin(&world, kind, runs).await;
             world.drain().await;
             graded.watch(&world);
             story.repeat_requests(&world).await;
@@ -57,6 +57,7 @@ async fn fail_each_call_in_turn(kind: Kind) {
             let tally = audit(&world, &story, &graded);
             assert_eq!(tally.faults, [""; 0], "{context}");
             assert_eq!(tally.notices > 0, kind.ends_in_notice(), "{context}");
+            assert_eq!(tally.later_parts > 0, kind.is_split(), "{context}");
             assert!(world.queue.take_dead_letters().is_empty(), "{context}");
             forget(&world);
             if seen.load(Ordering::Relaxed) <= calls {

@@ -46,6 +46,10 @@ impl Kind {
         rng.choice([&usual[..], &usual, &usual, &rare].concat()).unwrap()
     }
 
+    pub fn is_split(self) -> bool {
+        matches!(self, Self::LongPage | Self::LongMessage)
+    }
+
     pub fn ends_in_notice(self) -> bool {
         self == Self::EmptyPage
     }
@@ -88,10 +92,9 @@ pub async fn world() -> World {
 
 impl Story {
     pub async fn begin(world: &World, kind: Kind, number: usize) -> Self {
-        let difficulty = match (kind, number % 7) {
-            (Kind::LongPage | Kind::LongMessage, _) => "plain",
-            (_, 0) => HOPELESS,
-            (_, 1) => TRICKY,
+        let difficulty = match number % 7 {
+            0 if !kind.is_split() => HOPELESS,
+            1 if !kind.is_split() => TRICKY,
             _ => "plain",
         };
         let marker = format!("story{number}x");
@@ -154,7 +157,7 @@ impl Story {
         self.ask(world, rng.usize(..self.places.len().min(2)), rng.u8(..8) == 0).await;
     }
 
-    pub async fn repeat_requests(&mut self, world: &World) {
+    pub async fn repeat_requests(&self, world: &World) {
         for (job, _) in &self.requests {
             world.redeliver(job).await;
         }

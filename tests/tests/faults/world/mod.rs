@@ -1,141 +1,28 @@
 //! The real pipeline in this process, with the fakes and an in-memory queue, on a virtual clock.
 //! Tests that use it start with tokio's time paused.
 
+mod documents;
+mod saboteur;
+
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, SystemTime};
 
-use async_trait::async_trait;
 use reqreview_pipeline::{Ending, Handled, Lease, MemoryQueue, Outcome, Pipeline, Received};
-use reqreview_review::{Severity, Standards};
+use reqreview_review::Standards;
 use reqreview_settings::Settings;
 use reqreview_tests::fakes::atlassian::{FakeAtlassian, SPACE};
 use reqreview_tests::fakes::model::FakeModel;
-use reqreview_tests::fakes::reviewer::Reviewer;
-use reqreview_tests::fakes::server::{Answer, Call, Fault, Network};
+use reqreview_tests::fakes::server::Network;
 use reqreview_tests::fakes::slack::{FakeSlack, Said};
-use reqreview_triggers::{Job, Queue, QueueError, QueueMessage, Trigger};
-use tokio::sync::watch;
-use tokio::time::{Instant, advance, sleep};
+use reqreview_triggers::{Job, Queue, QueueMessage, Trigger};
+use tokio::time::{Instant, advance};
+
+pub use documents::*;
+pub use saboteur::{Mishap, Step};
+
+use saboteur::Saboteur;
 
 pub const FUNCTION_TIME: Duration = Duration::from_secs(300);
-pub const TEXT: &str = "Refunds shall be paid promptly.";
-pub const PAGE: &str = "<p>Refunds shall be paid promptly.</p>";
-
-/// What can go wrong with one outside call.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Mishap {
-    Error,
-    Throttled(u64),
-    Timeout,
-    StoredThenError,
-    StoredThenHungUp,
-    StoredThenTimeout,
-    CrashBefore,
-    CrashAfter,
-}
-
-/// An outside call: to a fake, or to the queue.
-#[derive(Debug, Clone, Copy)]
-pub enum Step<'a> {
-    Http(&'a Call),
-    Send,
-    /// Deleting the handled message. Whatever goes wrong before it, the message comes back.
-    Delete,
-}
-
-impl Step<'_> {
-    pub fn is(self, method: &str, path_end: &str) -> bool {
-        matches!(self, Self::Http(call) if call.is(method, path_end))
-    }
-
-    pub fn posts_on_page(self) -> bool {
-        self.is("POST", "/footer-comments")
-    }
-
-    pub fn posts_on_ticket(self) -> bool {
-        self.is("POST", "/comment")
-    }
-
-    pub fn asks_model(self) -> bool {
-        self.is("POST", "/chat/completions")
-    }
-
-    pub fn asks_grader(self) -> bool {
-        matches!(self, Self::Http(call) if self.asks_model() && call.text().contains("\"objections\""))
-    }
-}
-
-type Plan = Box<dyn FnMut(Step) -> Option<Mishap> + Send>;
-
-/// Stands between the pipeline and everything outside it.
-struct Saboteur {
-    plan: Mutex<Plan>,
-    crashes: watch::Sender<()>,
-    /// When a call was last made, and until when one may be hanging.
-    traffic: Mutex<(Instant, Instant)>,
-    queue: Arc<MemoryQueue>,
-}
-
-impl Saboteur {
-    fn judge(&self, step: Step) -> Option<Mishap> {
-        let mishap = self.plan.lock().unwrap()(step);
-        let mut traffic = self.traffic.lock().unwrap();
-        traffic.0 = Instant::now();
-        match (mishap, step) {
-            (_, Step::Delete) => {}
-            (Some(Mishap::Timeout | Mishap::StoredThenTimeout), _) => {
-                traffic.1 = traffic.0 + FUNCTION_TIME
-            }
-            (Some(Mishap::CrashBefore | Mishap::CrashAfter), _) => self.crashes.send_replace(()),
-            _ => {}
-        }
-        mishap
-    }
-
-    /// A paused clock jumps to the next timer whenever the runtime waits, even for a socket. Small
-    /// steps keep it from timing out a call that is under way. They grow while a call hangs.
-    async fn keep_time(self: Arc<Self>) {
-        loop {
-            let (last_call, hangs_until) = *self.traffic.lock().unwrap();
-            let quiet =
-                if Instant::now() < hangs_until { last_call.elapsed() } else { Duration::ZERO };
-            sleep((quiet / 20).clamp(Duration::from_millis(1), Duration::from_millis(100))).await;
-        }
-    }
-}
-
-impl From<Mishap> for Fault {
-    fn from(mishap: Mishap) -> Self {
-        match mishap {
-            Mishap::Error => Self::status(503),
-            Mishap::Throttled(seconds) => Self::throttled(seconds),
-            Mishap::Timeout | Mishap::CrashBefore => Self::Hang,
-            Mishap::StoredThenError => Self::StoreThenAnswer(Answer::new(502)),
-            Mishap::StoredThenHungUp => Self::StoreThenHangUp,
-            Mishap::StoredThenTimeout | Mishap::CrashAfter => Self::StoreThenHang,
-        }
-    }
-}
-
-impl Mishap {
-    fn takes_effect(self) -> bool {
-        !matches!(self, Self::Error | Self::Throttled(_) | Self::Timeout | Self::CrashBefore)
-    }
-}
-
-#[async_trait]
-impl Queue for Saboteur {
-    async fn send(&self, message: QueueMessage) -> Result<(), QueueError> {
-        let Some(mishap) = self.judge(Step::Send) else { return self.queue.send(message).await };
-        if mishap.takes_effect() {
-            self.queue.send(message).await?;
-        }
-        match Fault::from(mishap) {
-            Fault::Hang | Fault::StoreThenHang => std::future::pending().await,
-            _ => Err(QueueError("SQS is failing".into())),
-        }
-    }
-}
 
 pub struct World {
     pub atlassian: FakeAtlassian,
@@ -162,15 +49,7 @@ impl World {
         let model = FakeModel::start(&network).await;
         model.set_reviewer(reviewer());
         let queue = Arc::new(MemoryQueue::new(FUNCTION_TIME + Duration::from_secs(60)));
-        let saboteur = Arc::new(Saboteur {
-            plan: Mutex::new(Box::new(|_| None)),
-            crashes: watch::Sender::new(()),
-            traffic: Mutex::new((Instant::now(), Instant::now())),
-            queue: Arc::clone(&queue),
-        });
-        let judge = Arc::clone(&saboteur);
-        network.on_call(move |call| judge.judge(Step::Http(call)).map(Fault::from));
-        tokio::spawn(Arc::clone(&saboteur).keep_time());
+        let saboteur = Saboteur::start(&network, Arc::clone(&queue));
 
         let fakes = [atlassian.settings(), slack.settings(), model.settings()].concat();
         let pairs = fakes.iter().map(|(name, value)| (*name, value.as_str()));
@@ -184,7 +63,7 @@ impl World {
 
     /// Replaces the plan of what goes wrong.
     pub fn sabotage(&self, plan: impl FnMut(Step) -> Option<Mishap> + Send + 'static) {
-        *self.saboteur.plan.lock().unwrap() = Box::new(plan);
+        self.saboteur.follow(Box::new(plan));
     }
 
     pub fn fail_always(&self, is_hit: fn(Step) -> bool, mishap: Mishap) {
@@ -238,9 +117,13 @@ impl World {
         job
     }
 
-    /// The same job once more, past the queue's deduplication.
+    /// The same job once more, past the queue's deduplication, as Slack's last retry is.
     pub async fn redeliver(&self, job: &Job) {
-        self.resend(QueueMessage::new(job.trigger.group(), String::new(), job)).await;
+        let mut job = job.clone();
+        if let Trigger::Slack(message) = &mut job.trigger {
+            message.is_retry = true;
+        }
+        self.resend(QueueMessage::new(job.trigger.group(), String::new(), &job)).await;
     }
 
     pub async fn resend(&self, message: QueueMessage) {
@@ -278,7 +161,7 @@ impl World {
     }
 
     async fn next_lease(&self) -> Option<Lease> {
-        self.saboteur.traffic.lock().unwrap().1 = Instant::now();
+        self.saboteur.note_that_nothing_hangs();
         loop {
             match self.queue.try_receive() {
                 Ok(lease) => return Some(lease),
@@ -288,7 +171,7 @@ impl World {
     }
 
     async fn handle(&self, lease: Lease) -> Option<Handled> {
-        let mut crashes = self.saboteur.crashes.subscribe();
+        let mut crashes = self.saboteur.crashes();
         let deadline = Instant::now() + self.function_time;
         let received =
             Received { body: &lease.message.body, receive_count: lease.receive_count, deadline };
@@ -345,29 +228,3 @@ fn button(place: &str) -> Trigger {
         Trigger::Confluence { page_id: place.into() }
     }
 }
-
-/// Faults "promptly" and each of [`faulty_sentences`], in other words on each call, so that two reviews can be told apart.
-pub fn reviewer() -> Reviewer {
-    let words = (1..=LONG_PAGE_FINDINGS).map(|number| format!("in {number}ish"));
-    let faults =
-        Some(words.chain(["promptly".into()]).map(|word| (word, Severity::High)).collect());
-    Reviewer { faults, varies_wording: true, ..Reviewer::default() }
-}
-
-/// Sentences with one finding each, no two of which a comment can group.
-pub fn faulty_sentences(count: usize) -> Vec<String> {
-    (1..=count)
-        .map(|number| format!("Refunds of type T{number} shall be paid in {number}ish days."))
-        .collect()
-}
-
-pub fn paragraphs(sentences: &[String]) -> String {
-    sentences.iter().map(|sentence| format!("<p>{sentence}</p>")).collect()
-}
-
-/// A page whose review takes more than one post.
-pub fn long_page() -> String {
-    paragraphs(&faulty_sentences(LONG_PAGE_FINDINGS))
-}
-
-pub const LONG_PAGE_FINDINGS: usize = 50;
