@@ -20,7 +20,7 @@ const TERMS: &str = "100% uptime,100% availability,100% available,100% reliable,
     always be up,always be online,always work,always works,available at all times,never fail,\
     never fails,never crash,never crashes,never go down,never goes down,never be down,\
     never be unavailable,zero latency,zero errors,zero bugs,zero defects,no bugs,bug-free,\
-    error-free,flawless,flawlessly,perfectly,foolproof,completely secure,totally secure,\
+    error-free,flawless,flawlessly,foolproof,completely secure,totally secure,\
     fully secure,all browsers,any browser,every browser,all platforms,any platform,\
     all operating systems,all possible,every possible,all circumstances,all conditions,any load,\
     unlimited,infinite,infinitely,limitless,any number of,any size";

@@ -71,11 +71,12 @@ pub struct Claim<'a> {
 pub fn analyse<'a>(statement: &'a Statement<'a>) -> (Vec<Part>, Claim<'a>) {
     let (mut topic, mut claim) = (Vec::with_capacity(statement.tokens.len()), Claim::default());
     let (mut in_condition, mut resume) = (false, 0);
+    let has_number = statement.has(NUMBER);
     for word in statement.words() {
         if word.index < resume {
             continue;
         }
-        if let Some((quantity, dimension)) = quantity(word) {
+        if has_number && let Some((quantity, dimension)) = quantity(word) {
             resume = quantity.span.last.index + 1;
             topic.push(Part::Quantity(dimension));
             claim.quantities.push(quantity);

@@ -2,7 +2,7 @@
 
 use reqreview_document::ClauseKind;
 
-use super::prose::lexicon::{MODAL, PUNCTUATION};
+use super::prose::lexicon::MODAL;
 use super::prose::{Prose, Statement};
 
 /// In tokens. It bounds the cost of one comparison.
@@ -33,7 +33,7 @@ fn is_one_step(statement: &Statement) -> bool {
 /// A statement's words, without regard to letter case or closing punctuation.
 pub fn wording<'a>(statement: &'a Statement) -> impl Iterator<Item = u32> + use<'a> {
     let words =
-        statement.tokens.iter().filter(|token| !token.has(PUNCTUATION) || !token.is(". , ; !"));
+        statement.tokens.iter().filter(|token| !matches!(token.word, "." | "," | ";" | "!"));
     words.map(|token| token.id)
 }
 

@@ -1,4 +1,4 @@
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::claim::{Bound, Claim, Quantity, analyse};
 use super::comparison::{Setting, comparable, excerpt, setting};
@@ -28,7 +28,7 @@ const REMEMBERED: usize = 4;
 const CALENDAR_TOLERANCE: f64 = 0.015;
 
 fn check<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
-    let mut topics: HashMap<_, Vec<(&Statement, Claim)>> = HashMap::new();
+    let mut topics: HashMap<_, Vec<(&Statement, Claim)>> = HashMap::default();
     let mut hits = Vec::new();
     for statement in comparable(prose) {
         let (topic, claim) = analyse(statement);

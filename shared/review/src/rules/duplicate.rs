@@ -1,7 +1,9 @@
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::comparison::{Setting, comparable, setting, wording};
 use super::prose::Prose;
+use super::prose::lexicon::{BE, MODAL, VERB_S};
+use super::story::Story;
 use super::{Hit, Rule};
 use crate::{Severity, kind};
 
@@ -20,7 +22,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
-    let mut firsts = HashMap::new();
+    let mut firsts = HashMap::default();
     let mut hits = Vec::new();
     for statement in comparable(prose) {
         let first = *firsts.entry(wording(statement).collect::<Vec<_>>()).or_insert(statement);
@@ -28,8 +30,13 @@ fn check<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
             continue;
         }
         let severity = match setting(prose, first, statement) {
-            Setting::Same => Severity::Medium,
-            Setting::Apart => Severity::Low,
+            // With no main verb it may be a label or a formula, repeated on purpose.
+            Setting::Same
+                if statement.has(MODAL | BE | VERB_S) || Story::of(statement).is_some() =>
+            {
+                Severity::Medium
+            }
+            Setting::Same | Setting::Apart => Severity::Low,
             Setting::Parallel => continue,
         };
         let reason = "This repeats an earlier requirement, so an edit to one will miss the other.";

@@ -1,8 +1,8 @@
 //! What a rule reports, and how the reports of all rules become findings.
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
 
+use foldhash::HashSet;
 use reqreview_document::ClauseId;
 
 use super::Rule;
@@ -71,17 +71,17 @@ impl<'a> Hit<'a> {
 /// The findings in document order, and how many were left out of crowded clauses.
 pub fn findings(mut hits: Vec<(&Rule, Hit)>) -> (Vec<Finding>, usize) {
     // Two clauses that contradict each other are nearly duplicates too. The earlier rule speaks.
-    let mut pairs = HashSet::new();
+    let mut pairs = HashSet::default();
     hits.retain(|(_, hit)| hit.other.is_none_or(|other| pairs.insert((hit.clause(), other))));
     hits.sort_by_key(|(_, hit)| {
         let span = hit.span.range();
         (hit.clause(), span.start, Reverse(span.end))
     });
     let (mut findings, mut left_out) = (Vec::new(), 0);
-    let (mut clause, mut covered, mut said) = (None, 0, HashSet::new());
+    let (mut clause, mut covered, mut said) = (None, 0, HashSet::default());
     for (rule, hit) in hits {
         if clause.replace(hit.clause()) != Some(hit.clause()) {
-            (covered, said) = (0, HashSet::new());
+            (covered, said) = (0, HashSet::default());
         }
         // "as appropriate" is one fault, although two lists hold a part of it.
         if rule.takes_terms {

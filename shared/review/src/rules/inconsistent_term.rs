@@ -1,4 +1,4 @@
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::prose::lexicon::{MASKED, QUOTED};
 use super::prose::{Phrase, Prose};
@@ -69,7 +69,7 @@ fn hyphenations<'a>(prose: &'a Prose<'a>) -> Vec<Vec<Phrase<'a>>> {
 
 fn rarer_form<'a>(uses: &[Phrase<'a>]) -> Option<Hit<'a>> {
     let form = |term: &Phrase| (term.first.id, term.last.id);
-    let mut counts = HashMap::new();
+    let mut counts = HashMap::default();
     for term in uses {
         *counts.entry(form(term)).or_insert(0) += 1;
     }

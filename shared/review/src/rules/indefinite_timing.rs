@@ -1,4 +1,4 @@
-use super::prose::lexicon::{NUMBER, PUNCTUATION};
+use super::prose::lexicon::{BE, NUMBER, PARTICIPLE, PUNCTUATION};
 use super::prose::{Phrase, Prose};
 use super::{Hit, Rule};
 use crate::Severity;
@@ -57,13 +57,15 @@ fn check<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
 fn is_indefinite(term: Phrase) -> bool {
     let (previous, next) = (term.previous(), term.next());
     let has_other_sense = match term.first.word {
-        "soon" => previous.is("as how coming"),
+        "soon" => previous.is("as how however coming"),
         "often" => previous.is("as how most") || !next.has(PUNCTUATION),
         "early" => previous.is("the as") || next.is("access adopters adopter bird warning return"),
         "earlier" => {
             !next.has(PUNCTUATION) && !next.is("with in") || previous.is("or described is")
         }
-        "frequently" | "regularly" => next.is("asked used") || previous.is("how most"),
+        "frequently" | "regularly" => {
+            (next.has(PARTICIPLE) && !previous.has(BE)) || previous.is("how most")
+        }
         "immediately" => next.is("before after above below following preceding"),
         _ => false,
     };

@@ -1,4 +1,4 @@
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::comparison::{Setting, comparable, excerpt, setting, wording};
 use super::prose::lexicon::{FUNCTION_WORD, NEGATION, PUNCTUATION};
@@ -78,7 +78,7 @@ fn check<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
 }
 
 fn bags<'a>(prose: &'a Prose<'a>) -> Vec<Bag<'a>> {
-    let mut wordings = HashSet::new();
+    let mut wordings = HashSet::default();
     let bag = |statement: &'a Statement<'a>| {
         let words = statement.tokens.iter().filter(|token| !token.has(FUNCTION_WORD | PUNCTUATION));
         let mut stems: Vec<_> = words.map(|token| token.stem).collect();

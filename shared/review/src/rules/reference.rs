@@ -16,8 +16,8 @@ them and `reqreview rules NAME` explains one. [Accuracy](accuracy.md) has their 
 - **Requirements, not background.** A plain statement is a requirement. Headings, code, URLs, quoted
   labels, questions, examples and what is out of scope are not. Under a heading, lead-in or column
   such as Background, Goals or Notes, only \"shall\", \"must\" and user stories count.
-- **Severity follows place.** The table gives each rule's highest. Plain prose in a block quote,
-  or before the first section that is named as requirements, is reported one level lower.
+- **Severity follows place.** The table gives each rule's highest. Plain prose is reported one
+  level lower in a block quote, in the first person, and before the first section of requirements.
 - **Definitions hold everywhere.** A term is not reported once the team's glossary, a glossary
   section or a sentence such as \"A large file means…\" defines it.
 - **English only.** Clauses in another language are left out, and the review says so.

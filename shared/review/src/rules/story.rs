@@ -76,7 +76,7 @@ fn opens_role(start: Word) -> bool {
 }
 
 fn wish(subject: Word) -> Option<Phrase> {
-    if !subject.is("i we i'd i’d i'm i’m") {
+    if !subject.has(PRONOUN) || !subject.is("i we i'd i’d i'm i’m") {
         return None;
     }
     let verb =
@@ -84,6 +84,7 @@ fn wish(subject: Word) -> Option<Phrase> {
     Some(subject.through(verb))
 }
 
+#[inline]
 fn opens_ends(word: Word) -> bool {
     match word.word {
         "so" => !word.next().is("on far") && word.previous().word != "do",

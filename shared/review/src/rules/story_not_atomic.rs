@@ -46,11 +46,10 @@ fn check<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
 
 /// A conjunction, with the word on each side of it.
 fn joint(word: Word) -> Option<Phrase> {
-    let is_slash = word.word == "/" && word.previous().is_verb() && word.next().is_content();
     let last = match word.word {
         "as" if word.starts("as well as") => word.step(2),
         "and" | "or" | "&" => word,
-        _ if is_slash => word,
+        "/" if word.previous().is_verb() && word.next().is_content() => word,
         _ => return None,
     };
     let is_one_thing = word.has(QUOTED)

@@ -1,4 +1,4 @@
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::comparison::{excerpt, wording};
 use super::prose::lexicon::{NEGATION, NUMBER, PREPOSITION, VERB};
@@ -31,7 +31,7 @@ struct Wish<'a> {
 }
 
 fn check<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
-    let mut firsts: HashMap<_, Wish> = HashMap::new();
+    let mut firsts: HashMap<_, Wish> = HashMap::default();
     let mut hits = Vec::new();
     for story in stories(prose) {
         let (Some(role), Some(means)) = (story.role, story.means) else { continue };

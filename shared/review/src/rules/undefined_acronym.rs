@@ -1,4 +1,4 @@
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::prose::lexicon::*;
 use super::prose::{Prose, Word};

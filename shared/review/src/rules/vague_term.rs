@@ -1,5 +1,5 @@
 use super::prose::lexicon::*;
-use super::prose::{Phrase, Prose};
+use super::prose::{Phrase, Prose, Word};
 use super::{Hit, Rule};
 use crate::Severity;
 
@@ -140,18 +140,42 @@ fn check<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
     let mut report = |family: &Family, term: Phrase<'a>| {
         if (!term.is_measured() || term.next().is_quantity()) && (family.applies)(term) {
             let reason = format!("“{}” {}.", term.text(), family.fault);
-            let severity = if term.first.is_in_purpose() { Severity::Low } else { family.severity };
+            let severity = family.severity.min(ceiling(term));
             hits.push(Hit::new(term, reason, family.cure).at_most(severity));
         }
     };
     for family in FAMILIES {
         let terms = prose.find(family.terms.split(','), prose.requirements());
-        terms.into_iter().filter(|&term| !is_name(term)).for_each(|term| report(family, term));
+        terms
+            .into_iter()
+            .filter(|&term| !is_name(term) && !is_courtesy(term))
+            .for_each(|term| report(family, term));
     }
     for term in prose.find(prose.team_terms(&RULE), prose.requirements()) {
         report(&TEAM, term);
     }
     hits
+}
+
+/// Everyday words are mostly harmless outside an obligation, and so is a story's benefit.
+fn ceiling(term: Phrase) -> Severity {
+    let is_everyday = term.last.is("good bad poor nice few of short small slow slowly")
+        || (term.first.index == 0 && term.first.is("most many"));
+    let is_obliged = || term.first.before().chain(term.last.after()).any(Word::obliges);
+    if term.first.is_in_purpose() || (is_everyday && !is_obliged()) {
+        Severity::Low
+    } else if term.previous().is("can to") {
+        // "Users can quickly find an order" is about ease, not response time.
+        Severity::Medium
+    } else {
+        Severity::High
+    }
+}
+
+/// "It would be nice if" frames a request, and "nice to have" ranks one.
+fn is_courtesy(term: Phrase) -> bool {
+    term.first.before().take(4).any(|word| word.is("would it'd it’d")) && term.next().is("if to")
+        || term.next().starts("to have")
 }
 
 /// A capital in mid-sentence marks a name or a value: "Fast Checkout", "priority High".
@@ -197,7 +221,8 @@ fn is_quality(term: Phrase) -> bool {
 fn is_judgement(term: Phrase) -> bool {
     // "The appropriate form" is whichever one matches, which other rules of the domain decide.
     let selects = term.previous().word == "the" && term.first.is("appropriate proper");
-    let is_fixed = term.next().is("funds balance stock request gateway standing faith use that");
+    let is_fixed = term.next().is("funds balance stock request gateway standing faith use that")
+        || (term.previous().word == "for" && term.next().has(PUNCTUATION));
     let has_criterion = term.next().word == "to" && term.next().next().has(VERB);
     !selects && !is_fixed && !has_criterion && !term.is_referred() && !gives_examples(term)
 }
@@ -232,11 +257,11 @@ fn is_size(term: Phrase) -> bool {
         _ if term.previous().is("too very") => true,
         // Mostly the names of levels and kinds: high priority, low voltage.
         "high" | "low" | "heavy" | "brief" => measures,
-        _ if next.is_content() => {
-            !next.is("circuit circuits term range press form name names code codes cut text \
+        _ if next.is_content() => !next.is(
+            "circuit circuits term range press pressing way form name names code codes cut text \
              description message polling poll integer business businesses print language \
-             letters link url")
-        }
+             letters link url",
+        ),
         _ => term.first.governor().has(BE) && !next.is("to of for"),
     }
 }

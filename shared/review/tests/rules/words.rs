@@ -38,6 +38,8 @@ fn vague_term() {
             "The payment fails without sufficient funds.",
             "Apply a suitable rate as defined in the tax table.",
             "The admin can clear filters.",
+            "It would be nice if drafts were saved.",
+            "The account is closed for good.",
         ],
     );
 }

@@ -1,13 +1,13 @@
 //! Tells requirements from background, goals and examples. Most documents never say "shall", so
 //! a plain statement is a requirement unless its place or its wording says otherwise.
 
-use super::lexicon::{MASKED, NUMBER, PUNCTUATION, QUOTED};
+use super::lexicon::*;
 use super::tokens::Token;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Force {
     Background,
-    /// Plain prose that leads up to the requirements, or a story that is given as a goal.
+    /// Prose that leads up to the requirements or argues for them, or a story given as a goal.
     Implied,
     Stated,
 }
@@ -83,7 +83,7 @@ pub fn force(tokens: &[Token], topic: Option<Topic>, set_apart: bool) -> Force {
         Force::Stated
     } else if narrates(tokens) {
         Force::Background
-    } else if set_apart && topic.is_none() {
+    } else if topic.is_none() && (set_apart || chats(tokens)) {
         Force::Implied
     } else {
         Force::Stated
@@ -116,6 +116,15 @@ fn illustrates(tokens: &[Token]) -> bool {
         },
         _ => false,
     }
+}
+
+/// Whether a sentence speaks of its author or of what would be, and so argues more than it specifies.
+fn chats(tokens: &[Token]) -> bool {
+    tokens.iter().any(|token| {
+        token.has(PRONOUN | DETERMINER | MODAL)
+            && !token.has(QUOTED)
+            && token.is("i i'm i’m i've i’ve me my would")
+    })
 }
 
 /// Whether a sentence reports how things are or were, or what someone thinks.

@@ -1,8 +1,9 @@
 //! Word classes, from closed lists and English suffixes. There is no tagger: rules settle a
 //! doubtful word from its neighbours.
 
-use std::collections::HashMap;
 use std::sync::LazyLock;
+
+use foldhash::HashMap;
 
 /// A set of the flags below.
 pub type Class = u32;
@@ -77,7 +78,7 @@ const LISTS: &[(Class, &str)] = &[
     (
         PRONOUN,
         "i me we us you he him she her it they them itself themselves there something anything \
-         everything nothing someone anyone everyone nobody i'm i'd it's we're",
+         everything nothing someone anyone everyone nobody i'm i'd i've it's we're",
     ),
     (
         NEGATION,
@@ -161,7 +162,7 @@ const LISTS: &[(Class, &str)] = &[
 ];
 
 static WORDS: LazyLock<HashMap<&'static str, Class>> = LazyLock::new(|| {
-    let mut words = HashMap::with_capacity(1024);
+    let mut words = HashMap::default();
     for (class, list) in LISTS {
         for word in list.split_ascii_whitespace() {
             *words.entry(word).or_default() |= class;

@@ -10,8 +10,7 @@ mod statement;
 mod terms;
 mod tokens;
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use reqreview_document::{Clause, ClauseId, ClauseKind, Document};
 
 pub use force::{Force, binds};
@@ -52,7 +51,7 @@ impl<'a> Prose<'a> {
         let english = language::are_english(&tokens);
         let topics = section_topics(document, &tokens);
         let first_requirements = first_requirements(document, &topics);
-        let (mut lead_ins, mut columns) = (HashMap::new(), HashMap::new());
+        let (mut lead_ins, mut columns) = (HashMap::default(), HashMap::default());
         for lead_in in document.clauses.iter().filter_map(|clause| clause.lead_in) {
             let topic = || force::lead_in_topic(&tokens[lead_in.index()]);
             lead_ins.entry(lead_in).or_insert_with(topic);
@@ -114,7 +113,7 @@ impl<'a> Prose<'a> {
     ) -> Vec<Phrase<'a>> {
         let terms = Terms::new(terms, &self.vocabulary);
         let mut found = Vec::new();
-        for statement in statements {
+        for statement in statements.take_while(|_| !terms.is_empty()) {
             let mut index = 0;
             while index < statement.tokens.len() {
                 let length = terms.longest(&statement.tokens[index..]);

@@ -1,6 +1,6 @@
 //! Matches a list of words and phrases against tokens.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::tokens::{Token, Vocabulary, split};
 
@@ -18,7 +18,7 @@ impl Terms {
 
     pub fn new<'t>(terms: impl Iterator<Item = &'t str>, vocabulary: &Vocabulary) -> Self {
         let starts = vec![false; vocabulary.len()];
-        let mut trie = Self { starts, edges: HashMap::new(), ends: vec![false] };
+        let mut trie = Self { starts, edges: HashMap::default(), ends: vec![false] };
         for term in terms {
             let term = term.to_ascii_lowercase();
             let ids: Option<Vec<_>> = split(&term).map(|word| vocabulary.id(&term[word])).collect();
@@ -41,7 +41,12 @@ impl Terms {
         self.ends[node] = true;
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.edges.is_empty()
+    }
+
     /// The length of the longest term at the start of `tokens`.
+    #[inline]
     pub fn longest(&self, tokens: &[Token]) -> Option<usize> {
         if !self.starts[tokens.first()?.id as usize] {
             return None;

@@ -1,7 +1,8 @@
 //! Splits text into words, numbers and marks, and looks each distinct word up once.
 
-use std::collections::HashMap;
 use std::ops::Range;
+
+use foldhash::HashMap;
 
 use super::lexicon::{self, ALL_CAPITALS, CAPITALISED, Class, MASKED, QUOTED};
 
@@ -28,7 +29,12 @@ impl Token<'_> {
 
     /// Whether this is one of the space-separated `words`.
     pub fn is(&self, words: &str) -> bool {
-        words.as_bytes().split(|&byte| byte == b' ').any(|word| word == self.word.as_bytes())
+        let own = self.word.as_bytes();
+        // Comparing first letters spares most words a call to compare the rest.
+        words
+            .as_bytes()
+            .split(|&byte| byte == b' ')
+            .any(|word| word.first() == own.first() && word == own)
     }
 
     pub fn range(&self) -> Range<usize> {
