@@ -131,14 +131,21 @@ impl<'a> Claim<'a> {
 fn is_filler(word: Word) -> bool {
     word.has(MODAL | BE | AUXILIARY)
         || matches!(word.word, "a" | "an" | "the" | "able" | "." | "," | ";" | ":" | "!" | "then")
-        || (word.word == "to" && word.previous().word == "able")
+        || (word.word == "to" && word.previous().is("able allowed permitted"))
+        || grants(word)
+        || (word.word == "long" && word.previous().has(UNIT))
+}
+
+/// "Is allowed to" is "can".
+fn grants(word: Word) -> bool {
+    word.next().word == "to" && word.is("allowed permitted")
 }
 
 fn opposite(word: Word) -> Option<(usize, bool)> {
     // Before a noun it picks out a kind, as in "hidden files".
     let is_predicate = word.has(VERB | VERB_S | PARTICIPLE | ADJECTIVE)
         && (word.governor().has(BE | MODAL) || word.has(VERB_S));
-    if !is_predicate {
+    if !is_predicate || grants(word) {
         return None;
     }
     let mut pairs = OPPOSITES.iter().enumerate();

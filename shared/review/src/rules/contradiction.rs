@@ -1,7 +1,7 @@
 use foldhash::HashMap;
 
 use super::claim::{Bound, Claim, Quantity, analyse};
-use super::comparison::{Setting, comparable, excerpt, setting};
+use super::comparison::{Setting, comparable, excerpt, setting, wording};
 use super::prose::{Phrase, Prose, Statement};
 use super::{Hit, Rule};
 use crate::{Severity, kind};
@@ -27,23 +27,22 @@ const REMEMBERED: usize = 4;
 /// Two figures this close are one, rounded differently: 12 months and 1 year.
 const CALENDAR_TOLERANCE: f64 = 0.015;
 
+const CURE: &str = "Delete the one that is wrong, or state the case in which each applies.";
+
 fn check<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
+    let mut hits = opposed_claims(prose);
+    hits.extend(opposed_permissions(prose));
+    hits
+}
+
+fn opposed_claims<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
     let mut topics: HashMap<_, Vec<(&Statement, Claim)>> = HashMap::default();
     let mut hits = Vec::new();
     for statement in comparable(prose) {
         let (topic, claim) = analyse(statement);
         let earlier = topics.entry(topic).or_default();
         hits.extend(earlier.iter().find_map(|(other, other_claim)| {
-            let (span, difference, severity) = conflict(statement, &claim, other_claim)?;
-            let severity = match setting(prose, other, statement) {
-                Setting::Same => severity,
-                Setting::Apart => Severity::Medium,
-                Setting::Parallel => return None,
-            };
-            let reason = format!("This conflicts with “{}”: {difference}.", excerpt(other));
-            let cure = "Delete the one that is wrong, or state the case in which each applies.";
-            let hit = Hit::new(span, reason, cure).citing(other).at_most(severity);
-            Some(hit.asking(format!("Which holds, given that {difference}?")))
+            report(prose, other, conflict(statement, &claim, other_claim)?)
         }));
         if earlier.len() == REMEMBERED {
             earlier.remove(1);
@@ -53,12 +52,48 @@ fn check<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
     hits
 }
 
+/// "Only admins can delete projects" and "All users can delete projects".
+fn opposed_permissions<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
+    let mut firsts = HashMap::default();
+    let permission = |statement: &'a Statement<'a>| {
+        let first =
+            Some(statement.first()).filter(|it| it.is("only all any every anyone everyone"))?;
+        let modal = first.after().take(4).find(|word| word.is("can may"))?;
+        let action: Vec<_> = wording(statement).skip(modal.index + 1).collect();
+        let holder = first.through(modal.previous());
+        let earlier: Phrase = *firsts.entry(action).or_insert(holder);
+        let is_exclusive = [holder, earlier].iter().any(|holder| holder.first.word == "only");
+        let differs = holder.last.stem != earlier.last.stem;
+        let conflict = (holder, says(holder.text(), earlier.text()), Severity::Medium);
+        report(prose, earlier.statement(), conflict).filter(|_| is_exclusive && differs)
+    };
+    comparable(prose).filter_map(permission).collect()
+}
+
+/// The words at fault, how the two statements differ, and how sure that makes a conflict.
+type Conflict<'a> = (Phrase<'a>, String, Severity);
+
+fn report<'a>(prose: &Prose, other: &'a Statement<'a>, conflict: Conflict<'a>) -> Option<Hit<'a>> {
+    let (span, difference, severity) = conflict;
+    let severity = match setting(prose, other, span.statement()) {
+        Setting::Same => severity,
+        Setting::Apart => Severity::Medium,
+        Setting::Parallel => return None,
+    };
+    let reason = format!("This conflicts with “{}”: {difference}.", excerpt(other));
+    let hit = Hit::new(span, reason, CURE).citing(other).at_most(severity);
+    Some(hit.asking(format!("Which holds, given that {difference}?")))
+}
+
+fn says(here: &str, there: &str) -> String {
+    format!("one says “{there}” and the other “{here}”")
+}
+
 fn conflict<'a>(
     statement: &'a Statement<'a>,
     this: &Claim<'a>,
     other: &Claim<'a>,
-) -> Option<(Phrase<'a>, String, Severity)> {
-    let says = |here: &str, there: &str| format!("one says “{there}” and the other “{here}”");
+) -> Option<Conflict<'a>> {
     let mut figures = this.quantities.iter().zip(&other.quantities).filter(|(a, b)| !same(a, b));
     let is_denied = this.denial.is_some() != other.denial.is_some();
     match (figures.next(), figures.next()) {

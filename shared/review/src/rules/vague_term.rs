@@ -49,15 +49,15 @@ const FAMILIES: &[Family] = &[
         applies: |_| true,
     },
     Family {
-        terms: "simple,clear,clearly,helpful,friendly,readable,usable,prominent,prominently",
+        terms: "simple,clean,clear,clearly,helpful,friendly,readable,usable,prominent,prominently",
         severity: Severity::Low,
         fault: "is a matter of opinion",
         cure: "State what is shown or done, or cite the design.",
         applies: |term| {
-            let is_verb = term.first.word == "clear"
-                && !term.previous().has(DETERMINER | BE | PREPOSITION)
+            let is_verb = term.first.is("clear clean")
+                && !term.previous().has(DETERMINER | BE | PREPOSITION | CONJUNCTION)
                 || term.previous().word == "to";
-            !is_verb && !term.next().is("text button by")
+            !is_verb && !term.next().is("text button by up")
         },
     },
     Family {
@@ -110,7 +110,7 @@ const FAMILIES: &[Family] = &[
         applies: is_nearness,
     },
     Family {
-        terms: "certain,special,some,several,various,the usual",
+        terms: "certain,special,some,several,various,the usual,relevant,recent,multiple times",
         severity: Severity::Low,
         fault: "points to particular ones without naming or counting them",
         cure: "Name them, or say where they are listed.",
@@ -212,7 +212,8 @@ fn is_quality(term: Phrase) -> bool {
                 .any(|word| word.has(BE) || word.is("remain remains stay stays feel feels"));
             is_predicate
                 && term.previous().word != "to"
-                && (term.next().has(PUNCTUATION | CONJUNCTION) || term.next().is("under enough"))
+                && (term.next().has(PUNCTUATION | CONJUNCTION)
+                    || term.next().is("under enough at on"))
         }
         _ => !term.next().is("to using with via") && !term.is_referred(),
     }
@@ -282,9 +283,9 @@ fn is_unnamed(term: Phrase) -> bool {
     let is_fixed = term.next().is(
         "character characters case value values offer offers care tool tools equipment edition",
     );
-    (term.next().is_content() || term.next().word == "of")
+    (term.next().is_content() || term.next().word == "of" || term.last.word == "times")
         && !is_fixed
-        && !term.previous().is("no the")
+        && !term.previous().is("no the most")
         && !term.is_referred()
         && !term.last.after().take(5).any(|word| word.is("( : e.g such"))
 }
