@@ -10,6 +10,7 @@ use crate::team::*;
 
 /// A phrase of the bot's line of help.
 const HELP: &str = "Send me requirements";
+const PDF: &str = include_str!("printed.pdf");
 
 #[tokio::test]
 async fn a_message_that_states_a_requirement_is_the_document() {
@@ -43,6 +44,22 @@ async fn a_short_mention_reviews_the_parent_with_the_replies_as_context() {
     let file = team.slack.add_file("spec.md", requirement("upload"));
     let parent = team.slack.say(CHANNEL, json!({ "text": "Here it is", "files": [file] }));
     assert_thread_reviews(&team.ask(&team.slack.reply(&parent, BOT)).await, "upload");
+}
+
+#[tokio::test]
+async fn a_request_worded_like_a_requirement_is_not_the_document() {
+    let team = Team::start().await;
+    for text in ["please review, we must ship it today", "we need to get this checked"] {
+        let parent = team.slack.say(CHANNEL, requirement("parent"));
+        let answers = team.ask(&team.slack.reply(&parent, format!("{BOT} {text}"))).await;
+        assert_thread_reviews(&answers, "parent");
+    }
+    for text in ["<URL> needs a review before we ship", "<URL|Refunds must be fast>"] {
+        let page = team.atlassian.add_page(&storage("linked"));
+        let text = text.replace("URL", &team.atlassian.page_url(&page));
+        team.ask(&team.slack.say(CHANNEL, format!("{BOT} {text}"))).await;
+        assert_reviews(&team.only_post(&page).text(), "linked");
+    }
 }
 
 #[tokio::test]
@@ -118,6 +135,7 @@ async fn an_upload_is_reviewed_before_the_text_beside_it() {
         ("notepad", add("SPEC.TXT", utf16.encode_utf16().flat_map(u16::to_le_bytes).collect())),
         ("web", add("spec.html", format!("<!DOCTYPE html>{}", storage("web")).into())),
         ("word", add("spec.docx", docx(&requirement("word")))),
+        ("printed", add("spec.pdf", PDF.into())),
         ("canvas", add("Plan.canvas", requirement("canvas").into())),
         ("shared", stub(add("spec.md", requirement("shared").into()))),
     ] {
@@ -142,6 +160,8 @@ async fn a_file_that_cannot_be_opened_is_named_with_the_cause() {
         &share(team.slack.add_file("old.txt", *b"caf\xe9 \xff")).await,
         &["old.txt", "UTF-8"],
     );
+    let no_text_layer = team.slack.add_file("paper.pdf", PDF.replace("Tj", "  "));
+    assert_thread_hears(&share(no_text_layer).await, &["paper.pdf", "scan"]);
     let mut huge = team.slack.add_file("huge.pdf", "%PDF");
     huge["size"] = json!(1 << 30);
     assert_thread_hears(&share(huge).await, &["huge.pdf", "limit"]);

@@ -55,7 +55,6 @@ pub struct Identity {
     pub bot_id: Option<String>,
     /// The workspace's name.
     pub team: Option<String>,
-    pub team_id: Option<String>,
     /// `None` when Slack did not list them.
     #[serde(skip)]
     pub scopes: Option<Vec<String>>,
