@@ -56,9 +56,7 @@ impl Workers {
                 self.log(&handled, handled.outcome != Outcome::Done);
             }
         };
-        stream::iter(groups.into_values())
-            .for_each_concurrent(CONCURRENCY, |it| report_in_order(it))
-            .await;
+        stream::iter(groups.into_values()).for_each_concurrent(CONCURRENCY, report_in_order).await;
         !self.has_left_unanswered.load(Ordering::Relaxed)
     }
 

@@ -156,7 +156,7 @@ impl World {
                 }
             };
             let leases = [Some(first)].into_iter().chain(std::iter::repeat(None)).take(workers);
-            futures::future::join_all(leases.map(|lease| work(lease))).await;
+            futures::future::join_all(leases.map(work)).await;
         }
     }
 
