@@ -11,6 +11,9 @@ use crate::state::Properties;
 use crate::time::written;
 use crate::work::{Recipient, Request};
 
+/// A ticket's copy of a page's state only saves a review after a crash, and Jira sends it with
+/// every listing. So a large one is not kept there.
+const COPIED_CHUNKS: usize = 3;
 const SPARE: &str = "This part is no longer needed: the post above was rewritten shorter.";
 
 #[derive(Clone, Copy)]
@@ -158,7 +161,10 @@ impl<'a> Planner<'a> {
         });
         // State quotes the document, so it goes only where the review itself does.
         if matches!(content, Content::Review(_)) && !self.to.place.is_thread() {
-            parts[0].state = edition.to_properties();
+            let state = edition.to_properties();
+            if self.to.place == publication.subject || state.len() <= COPIED_CHUNKS {
+                parts[0].state = state;
+            }
         }
         parts
     }

@@ -15,7 +15,8 @@ pub const KEY_PREFIX: &str = "reqreview-state-";
 const VERSION: u32 = 1;
 /// Jira and Confluence allow a property 32,768 characters.
 const CHUNK_BYTES: usize = 30_000;
-const MAX_CHUNKS: usize = 16;
+/// Enough for the rules' review of a document at the size limit.
+const MAX_CHUNKS: usize = 32;
 /// Whoever can edit a comment can edit its properties, so they are inflated only this far.
 const MAX_INFLATED_BYTES: u64 = 16 << 20;
 

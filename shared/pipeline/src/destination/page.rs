@@ -3,9 +3,10 @@
 use std::sync::OnceLock;
 
 use async_trait::async_trait;
-use futures::future::{try_join, try_join_all};
+use futures::future::try_join;
+use futures::{StreamExt, TryStreamExt, stream};
 use reqreview_connectors::confluence::{Comment, Kind, PageId};
-use reqreview_connectors::{Confluence, Connectors, Error};
+use reqreview_connectors::{Confluence, Connectors, Error, limits};
 use reqreview_render::{Frame, Storage};
 use serde_json::Value;
 use tokio::time::Instant;
@@ -75,9 +76,11 @@ impl Destination for Page {
 
     async fn keep_state(&self, id: &str, state: &Properties, until: Instant) -> Result<(), Error> {
         let confluence = self.connectors.confluence(until)?;
-        let writes =
-            state.iter().map(|(key, value)| confluence.set_comment_property(id, key, value));
-        try_join_all(writes).await.map(drop)
+        let writes: Vec<_> = state
+            .iter()
+            .map(|(key, value)| confluence.set_comment_property(id, key, value))
+            .collect();
+        stream::iter(writes).buffer_unordered(limits::CONCURRENT_CALLS).try_collect().await
     }
 }
 
