@@ -109,8 +109,8 @@ async fn a_bad_file_is_refused_by_line() {
 #[tokio::test]
 async fn a_model_is_scored_and_its_failure_is_no_score() {
     let model = FakeModel::start(&Network::default()).await;
-    let settings = model.settings();
-    let arguments = [JSON, &["--model", &settings["REVIEW_MODEL"]]].concat();
+    let (_, name) = model.settings().into_iter().find(|(key, _)| *key == "REVIEW_MODEL").unwrap();
+    let arguments = [JSON, &["--model", &name]].concat();
     let scored = run(&arguments, &[("set.jsonl", WORDS)], model.settings()).await;
     let scores: Value = serde_json::from_str(&scored.stdout).unwrap();
     assert_eq!(counts(&scores["overall"]).iter().sum::<u64>(), 6);

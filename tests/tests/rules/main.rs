@@ -3,8 +3,6 @@
 mod eval;
 mod reference;
 
-use std::collections::BTreeMap;
-
 use reqreview_tests::harness::binary;
 use tokio::process::Command;
 
@@ -15,11 +13,7 @@ struct Run {
 }
 
 /// Runs in a fresh folder that holds `files`, with no other environment than the one given.
-async fn run(
-    arguments: &[&str],
-    files: &[(&str, &str)],
-    environment: BTreeMap<String, String>,
-) -> Run {
+async fn run(arguments: &[&str], files: &[(&str, &str)], environment: Vec<(&str, String)>) -> Run {
     let folder = tempfile::tempdir().unwrap();
     for (name, content) in files {
         std::fs::write(folder.path().join(name), content).unwrap();

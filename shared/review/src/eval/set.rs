@@ -95,7 +95,8 @@ pub struct Set {
 
 impl Set {
     pub fn parse(text: &str) -> Result<Self, SetError> {
-        let lines = text.split('\n').zip(1..).filter(|(line, _)| !line.trim().is_empty());
+        let text = text.replace("\r\n", "\n");
+        let lines = text.split(['\n', '\r']).zip(1..).filter(|(line, _)| !line.trim().is_empty());
         let items = lines.map(|(text, line)| item(text, line)).collect::<Result<Vec<_>, _>>()?;
         let task = task(&items)?;
         let conflicts = conflicts(&items)?;

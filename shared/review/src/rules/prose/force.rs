@@ -103,7 +103,12 @@ fn obliges(tokens: &[Token]) -> bool {
 }
 
 fn tells_story(tokens: &[Token]) -> bool {
-    tokens[0].word == "as" && tokens.iter().any(|token| token.word == "i")
+    let holds = |word| tokens.iter().any(|token| token.word == word);
+    match tokens[0].word {
+        "as" => holds("i"),
+        "i" => holds("want") && holds("so"),
+        _ => false,
+    }
 }
 
 fn illustrates(tokens: &[Token]) -> bool {
