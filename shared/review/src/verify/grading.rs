@@ -80,8 +80,11 @@ impl Batch {
         }
         let kept = (0..draft.findings.len()).filter(|index| {
             let part = &draft.findings[*index];
-            let is_elsewhere = part.stage != Stage::Withdrawn && part.stage != Stage::Settled;
-            is_elsewhere && !part.value.is_about_wording() && !self.findings.contains(index)
+            let is_reported = !matches!(part.stage, Stage::Withdrawn | Stage::Settled);
+            // Whoever looks for what was missed must know this round's faults of wording too.
+            let matters =
+                !part.value.is_about_wording() || (self.has_coverage && part.value.id.is_empty());
+            is_reported && matters && !self.findings.contains(index)
         });
         user.outlines("Kept", draft, kept);
         user.section(
