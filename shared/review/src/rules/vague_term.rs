@@ -1,5 +1,5 @@
 use super::prose::lexicon::*;
-use super::prose::{Phrase, Prose, Word};
+use super::prose::{Force, Phrase, Prose, Word};
 use super::{Hit, Rule};
 use crate::Severity;
 
@@ -157,12 +157,14 @@ fn check<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
     hits
 }
 
-/// Everyday words are mostly harmless outside an obligation, and so is a story's benefit.
+/// Everyday words are mostly harmless outside an obligation, and so are a story's benefit and
+/// a story that is given as an objective.
 fn ceiling(term: Phrase) -> Severity {
     let is_everyday = term.last.is("good bad poor nice few of short small slow slowly")
         || (term.first.index == 0 && term.first.is("most many"));
     let is_obliged = || term.first.before().chain(term.last.after()).any(Word::obliges);
-    if term.first.is_in_purpose() || (is_everyday && !is_obliged()) {
+    let is_goal = term.statement().force == Force::Implied && term.statement().first().word == "as";
+    if is_goal || term.first.is_in_purpose() || (is_everyday && !is_obliged()) {
         Severity::Low
     } else if term.previous().is("can to") {
         // "Users can quickly find an order" is about ease, not response time.

@@ -39,6 +39,15 @@ fn prose_before_the_requirements_counts_for_less() {
 }
 
 #[test]
+fn goals_and_asides_count_for_less() {
+    for text in
+        ["Objective: As a buyer, I want pages to load quickly.", "I find large carts annoying."]
+    {
+        assert_eq!(findings(text)[0].severity, Severity::Low, "{text}");
+    }
+}
+
+#[test]
 fn a_term_defined_in_one_section_is_defined_in_all() {
     reports(
         "vague_term",
