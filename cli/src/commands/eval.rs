@@ -105,11 +105,7 @@ async fn review_all(
         progress.inc(1);
         outcome.with_context(|| format!("cannot review {:?}", case.name))
     };
-    stream::iter(&set.cases)
-        .map(|case| review_one(case))
-        .buffered(CASES_AT_ONCE)
-        .try_collect()
-        .await
+    stream::iter(&set.cases).map(review_one).buffered(CASES_AT_ONCE).try_collect().await
 }
 
 impl Report<'_> {
