@@ -2,6 +2,7 @@
 
 mod commands;
 mod convergence;
+mod erratic;
 mod gates;
 mod grading;
 mod long_documents;
