@@ -94,13 +94,7 @@ async fn answer(State(ingress): State<Arc<Ingress>>, request: Request) -> Respon
     let Ok(body) = to_bytes(body, 6 * MAX_REQUEST_BYTES).await else {
         return Refusal::TooLarge.into_response();
     };
-    let request = Request::from_parts(parts, body);
-    let response = accept(&request, &ingress.settings, &*ingress.workers.queue).await;
-    if !response.status().is_success() {
-        let (path, status) = (request.uri().path(), response.status().as_u16());
-        local::warn(&format!("{path} answered {status} {}", response.body()));
-    }
-    response
+    accept(&Request::from_parts(parts, body), &ingress.settings, &*ingress.workers.queue).await
 }
 
 /// A route without its secret refuses every request.
