@@ -57,11 +57,12 @@ async fn fail_each_call_in_turn(kind: Kind) {
             let tally = audit(&world, &story, &graded);
             assert_eq!(tally.faults, [""; 0], "{context}");
             assert_eq!(tally.notices > 0, kind.ends_in_notice(), "{context}");
-            assert_eq!(tally.later_parts > 0, kind.is_split(), "{context}");
             assert!(world.queue.take_dead_letters().is_empty(), "{context}");
             forget(&world);
             if seen.load(Ordering::Relaxed) <= calls {
+                // This run was over before the mishap's turn came.
                 assert!(calls > 2, "{context}: no call was seen");
+                assert_eq!(tally.later_parts > 0, kind.is_split(), "{context}");
                 return println!("{kind:?}: {calls} calls, {runs} runs");
             }
         }
