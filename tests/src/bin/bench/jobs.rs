@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use reqreview_tests::fakes::atlassian::Person;
 use reqreview_tests::fakes::model;
-use reqreview_tests::fakes::server::round_trips;
+use reqreview_tests::fakes::server::{Call, round_trips};
 use reqreview_tests::fakes::slack::{BOT, CHANNEL, DM, Said};
 use serde_json::{Value, json};
 
@@ -16,6 +16,8 @@ use crate::stack::{Reviews, Stack, page_press, slack_event, ticket_press};
 
 const LATENCY: Duration = Duration::from_millis(100);
 const RUNS: usize = 3;
+const COLUMNS: &[&str] =
+    &["Job", "No latency", "100 ms latency", "Calls", "Round trips", "Model calls", "Model rounds"];
 
 #[derive(Clone, Copy)]
 enum Job {
@@ -33,18 +35,9 @@ enum Job {
 }
 
 pub async fn run() -> Result<()> {
-    let columns = [
-        "Job",
-        "No latency",
-        "100 ms latency",
-        "Calls",
-        "Round trips",
-        "Model calls",
-        "Model rounds",
-    ];
     report::table(
         "Each job, from request to last post, with a model that answers at once",
-        &columns,
+        COLUMNS,
     );
     let (six, long) = (requirements(6), requirements(200));
     let mut stack = Stack::start(Reviews::ByModel).await?;
@@ -69,8 +62,11 @@ pub async fn run() -> Result<()> {
     ] {
         measure(&mut stack, name, job, document).await?;
     }
+    Ok(())
+}
 
-    report::table("Each comment format, with the rules on 1 MB of prose", &columns);
+pub async fn comments() -> Result<()> {
+    report::table("Each comment format, with the rules on 1 MB of prose", COLUMNS);
     let (mut stack, large) = (Stack::start(Reviews::ByRules).await?, prose(MB));
     for (name, job) in [
         ("Storage format, on a page", Job::Page),
@@ -89,11 +85,25 @@ async fn measure(stack: &mut Stack, name: &str, job: Job, document: &[&str]) -> 
     }
     let with_latency = serve(stack, job, document, LATENCY).await?;
     let (calls, totals) = (stack.network.calls(), stack.model.totals());
-    let others: Vec<_> = calls.iter().filter(|it| it.service != model::SERVICE).cloned().collect();
+    // A cached secret is read again by the clock, whatever the job.
+    let is_the_jobs =
+        |call: &&Call| call.service != model::SERVICE && !call.body.starts_with(br#"{"SecretId""#);
+    let others: Vec<_> = calls.iter().filter(is_the_jobs).cloned().collect();
     let counts = [others.len(), round_trips(&others), totals.calls, totals.rounds];
     let counts = counts.map(|count| count.to_string()).join(" | ");
     report::row(&[name, &time(median(times)), &time(with_latency), &counts]);
+    if std::env::var_os("BENCH_TRACE").is_some() {
+        trace(&calls);
+    }
     Ok(())
+}
+
+/// When each call began, to show which could run together.
+fn trace(calls: &[Call]) {
+    for call in calls {
+        let began = call.started.saturating_duration_since(calls[0].started).as_millis();
+        eprintln!("{began:>6} ms  {} {} {}", call.service, call.method, call.path);
+    }
 }
 
 async fn serve(stack: &mut Stack, job: Job, text: &[&str], latency: Duration) -> Result<Duration> {

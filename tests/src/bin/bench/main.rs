@@ -28,6 +28,7 @@ async fn main() -> Result<()> {
         ("rules", command_line::rules().boxed_local()),
         ("formats", command_line::formats().boxed_local()),
         ("jobs", jobs::run().boxed_local()),
+        ("comments", jobs::comments().boxed_local()),
     ];
     let names: Vec<&str> = sections.iter().map(|(name, _)| *name).collect();
     let chosen: Vec<String> = std::env::args().skip(1).collect();

@@ -17,7 +17,7 @@ enum Source {
 }
 
 pub async fn run() -> Result<()> {
-    let columns = ["Document", "Peak", "Target", "Result", "Time", "The answer opens"];
+    let columns = ["Document", "Peak", "Target", "Result", "Time", "Answer"];
     report::table("Worker memory (reference: 219 MiB, quoted)", &columns);
     measure("Six sentences", Source::Page(storage(&requirements(6))), 40.0).await?;
     measure("A usual page: 15 KB", Source::Page(storage(&prose(15_000))), 40.0).await?;
@@ -78,12 +78,15 @@ async fn measure(name: &str, source: Source, target: f64) -> Result<()> {
             (elapsed, posts.get(1).or(posts.first()).map(|post| post.text()))
         }
     };
-    // Shown so that a refusal cannot pass for a review.
-    let opening: String =
-        answer.context("no answer")?.replace('\n', " ").chars().take(150).collect();
+    // A refusal takes little memory, and must not pass for a review.
+    let answer = answer.context("no answer")?.replace('\n', " ");
+    let (_, status) = answer.split_once(": ").context("no status")?;
+    let is_review = status.contains(" finding");
+    let status = if is_review { status.split(',').next().unwrap_or(status) } else { status };
     let peak = stack.worker.peak_memory()?;
-    let (result, target) = (report::result(peak <= target), format!("at most {target} MiB"));
-    report::row(&[name, &memory(peak), &target, result, &time(elapsed), &opening]);
+    let (result, target) =
+        (report::result(is_review && peak <= target), format!("at most {target} MiB"));
+    report::row(&[name, &memory(peak), &target, result, &time(elapsed), status]);
     Ok(())
 }
 
