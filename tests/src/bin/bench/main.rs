@@ -39,12 +39,16 @@ async fn main() -> Result<()> {
     let started = Instant::now();
     let folder = binary("worker").with_file_name("");
     println!("Binaries in {}, on {}.", folder.display(), hardware()?);
+    let mut failed = Vec::new();
     for (name, section) in sections {
-        if chosen.is_empty() || chosen.iter().any(|chosen| chosen == name) {
-            section.await?;
+        let is_chosen = chosen.is_empty() || chosen.iter().any(|chosen| chosen == name);
+        if is_chosen && let Err(error) = section.await {
+            println!("\n**This section stopped:** {error:#}");
+            failed.push(name);
         }
     }
     println!("\nThe run took {}.", report::time(started.elapsed()));
+    ensure!(failed.is_empty(), "these sections stopped early: {}", failed.join(", "));
     Ok(())
 }
 
