@@ -5,7 +5,7 @@ use crate::ReadError;
 use crate::builder::{Builder, Cell, CellStyle, needs_more};
 use crate::limits::MAX_NODES;
 
-const FENCE: &str = "```";
+pub const FENCE: &str = "```";
 
 #[derive(Clone, Copy)]
 struct Line<'a> {

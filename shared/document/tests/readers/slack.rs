@@ -78,3 +78,16 @@ fn a_pasted_table_is_read() {
         assert_eq!(texts(&message(holder)), ["review", "Tier: Gold; Retries: 5"]);
     }
 }
+
+#[test]
+fn a_document_pasted_into_a_code_block_is_prose_and_code_is_not() {
+    let prose = |text: &str| -> Vec<String> {
+        let clauses = reqreview_document::read_slack(&json!({"text": text})).unwrap().clauses;
+        clauses.into_iter().filter(|it| it.kind.is_prose()).map(|it| it.text).collect()
+    };
+    assert_eq!(
+        prose("<@U1> review ```Refunds must be fast.\n- Email the customer```"),
+        ["review", "Refunds must be fast.", "Email the customer"]
+    );
+    assert_eq!(prose("<@U1> review ```if (refund.is_fast) { retries = 3; }```"), ["review"]);
+}

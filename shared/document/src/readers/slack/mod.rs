@@ -18,7 +18,7 @@ pub fn read(builder: &mut Builder, message: &Value) {
         blocks.iter().filter(|block| block["type"] == "rich_text").map(rich_text::shown).collect();
     let shown =
         if typed.is_empty() { mrkdwn::shown(string(&message["text"])) } else { typed.join("\n") };
-    text::read(builder, &name_mentions(without_address(&shown)), None);
+    text::read(builder, &unfenced(name_mentions(without_address(&shown))), None);
 
     let attached =
         items(&message["attachments"]).iter().flat_map(|attachment| items(&attachment["blocks"]));
@@ -41,6 +41,16 @@ fn without_address(shown: &str) -> &str {
     let is_address = |character: char| character == MENTION || character.is_whitespace();
     let body = shown.trim_matches(is_address);
     if shown.trim_start().starts_with(MENTION) { body.trim_start_matches([':', ',']) } else { body }
+}
+
+/// People paste a document into a code block to keep its layout. Such a block is most of the
+/// message, and has next to none of the symbols that code has.
+fn unfenced(shown: String) -> String {
+    let pieces: Vec<&str> = shown.splitn(4, text::FENCE).collect();
+    let [before, block, after] = pieces[..] else { return shown };
+    let symbols = block.matches(['{', '}', '<', '>', '=', ';', '_', '$', '\\']).count();
+    let is_document = block.len() > before.len() + after.len() && symbols * 100 < block.len();
+    if is_document { pieces.join("\n") } else { shown }
 }
 
 fn name_mentions(shown: &str) -> String {
