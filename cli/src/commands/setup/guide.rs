@@ -3,6 +3,13 @@
 use reqreview_triggers::{Route, SECRET_HEADER};
 use serde_json::Value;
 
+const MODEL_SETTINGS: &str = "
+     REVIEW_MODEL          openai:ID or anthropic:ID";
+const SITE_SETTINGS: &str = "
+     ATLASSIAN_SITE_URL    such as https://acme.atlassian.net
+     QUOTABLE_SPACES       the spaces whose pages may be quoted on tickets
+     ATLASSIAN_WEBHOOK_SECRET  a new secret, such as one from `openssl rand -hex 24`";
+
 /// Where the routes are, and so where their secrets are kept.
 pub struct Target {
     /// The address that each route's path follows.
@@ -26,16 +33,18 @@ impl Target {
     pub fn steps(&self) -> String {
         let (store, secret, doctor) = match &self.stack {
             Some(stack) => (
-                format!("Run `reqreview setup --stack {stack} --store` and give it"),
+                format!("Run `reqreview setup --stack {stack} --store` and give it:"),
                 format!("what `reqreview setup --stack {stack} --show-webhook-secret` prints"),
                 format!("reqreview doctor --stack {stack}"),
             ),
             None => (
                 "Put in .env, then restart `reqreview serve`:".to_owned(),
-                "your ATLASSIAN_WEBHOOK_SECRET (make one with `openssl rand -hex 24`)".to_owned(),
+                "the ATLASSIAN_WEBHOOK_SECRET in .env".to_owned(),
                 "reqreview doctor".to_owned(),
             ),
         };
+        // A stack has these already, as parameters or generated.
+        let without_stack = |lines| if self.stack.is_some() { "" } else { lines };
         let request = |route, body| {
             format!(
                 "\
@@ -56,6 +65,8 @@ impl Target {
             include_str!("steps.txt"),
             store = store,
             doctor = doctor,
+            model_settings = without_stack(MODEL_SETTINGS),
+            site_settings = without_stack(SITE_SETTINGS),
             manifest = self.slack_manifest(),
             confluence_request = request(Route::Confluence, r#"{"pageId":"{{page.id}}"}"#),
             jira_request = request(Route::Jira, r#"{"issueKey":"{{issue.key}}"}"#),
