@@ -1,20 +1,8 @@
-//! Whether a text states a requirement at all.
+//! Whether a clause binds.
 
-use reqreview_document::{Clause, ClauseKind, Document};
+use reqreview_document::Clause;
 
-use super::prose::lexicon::*;
-use super::prose::{self, Prose, Token, Vocabulary};
-use crate::Standards;
-
-/// Words that open a greeting, a request to the reviewer or a remark on the conversation.
-const OPENS_CHAT: &str = "take have read see help \
-    thanks thank thx cheers sorry can could would will do does did what what's how why who any \
-    here here's this that that's it it's these looks sounds good great nice lgtm ptal fyi cc let \
-    let's try run go give tell you i i'm i've i'll i'd mind same";
-const REVIEWING: &str = "review re-review reviewed check checked look analyse analyze feedback";
-const COURTESIES: &str = "hi hey hello ok okay please pls plz kindly yes no also and so now just";
-const REFERS_TO_CHAT: &str = "above attached thread doc prd spec thoughts please pls thanks you \
-    bitte danke merci plaît favor gracias";
+use super::prose::{self, Vocabulary};
 
 /// Whether a clause is unmistakably a requirement: it says "shall" or "must", and does not ask.
 pub fn is_binding(clause: &Clause) -> bool {
@@ -23,72 +11,4 @@ pub fn is_binding(clause: &Clause) -> bool {
         && (lower.contains("shall") || lower.contains("must"))
         && !lower.ends_with('?')
         && prose::binds(&Vocabulary::default().tokenise(&clause.text, &lower, &clause.masked))
-}
-
-/// Whether a message is itself a requirement, however short, and not only a request or a remark.
-pub fn states_requirement(document: &Document) -> bool {
-    let (lower, standards) = (prose::lower_case(document), Standards::default());
-    let prose = Prose::new(document, &lower, &standards);
-    let in_english = prose.statements.iter().any(|statement| {
-        statement.clause.kind == ClauseKind::TableRow
-            || statement.tokens.split(|token| token.word == ":").any(is_claim)
-    });
-    in_english || prose.foreign.iter().any(|clause| is_foreign_claim(clause))
-}
-
-fn is_claim(tokens: &[Token]) -> bool {
-    let is_question = tokens.last().is_some_and(|last| last.word == "?");
-    let words: Vec<_> = (tokens.iter().filter(|token| !token.has(PUNCTUATION)))
-        .skip_while(|token| token.is(COURTESIES))
-        .collect();
-    let [first, second, rest @ ..] = &words[..] else { return false };
-    let is_chat = refers_to_chat(&words);
-    let mentions_review = words.iter().any(|token| token.is(REVIEWING));
-    if is_question || (mentions_review && (is_chat || is_speaker_or_link(first))) {
-        return obliges_a_thing(&words) && !first.is("can could would will do does");
-    }
-    if first.is(REVIEWING) {
-        // "Review the API responds fast" holds a sentence, and "review the refund request" none.
-        let has_own_verb = words[1..words.len() - 1].iter().any(|word| word.has(BE | VERB_S));
-        let has_subject = !second.has(PREPOSITION | SUBORDINATOR) && !is_speaker_or_link(second);
-        return obliges_a_thing(&words) || (has_own_verb && has_subject);
-    }
-    let obliges = words[1..].iter().any(|token| token.is("shall must should"));
-    let wishes = words.windows(2).any(|pair| pair[0].is("i we") && pair[1].is("want need"));
-    if (obliges && !first.is("you i")) || (wishes && !is_chat) {
-        return true;
-    }
-    let has_verb = words.iter().any(|token| token.has(MODAL | BE | VERB | VERB_S | PARTICIPLE));
-    let has_figure = words.iter().any(|token| token.has(NUMBER)) && rest.len() > 1;
-    let is_sentence = !rest.is_empty() || second.has(VERB | VERB_S);
-    is_sentence && (has_verb || has_figure) && !first.is(OPENS_CHAT) && !is_chat
-}
-
-/// "Above 500 EUR" and "attached files" point at nothing in the conversation.
-fn refers_to_chat(words: &[&Token]) -> bool {
-    words.iter().enumerate().any(|(index, token)| {
-        let next = words.get(index + 1);
-        let qualifies = next.is_some_and(|next| next.has(NUMBER | PLURAL) && next.word != "needs");
-        token.is(REFERS_TO_CHAT) && !(token.is("above attached") && qualifies)
-    })
-}
-
-fn is_speaker_or_link(word: &Token) -> bool {
-    word.is("i we you this it that someone") || word.has(MASKED)
-}
-
-/// "Refunds must be paid", unlike "we must ship it" and "the spec must be reviewed".
-fn obliges_a_thing(words: &[&Token]) -> bool {
-    words.windows(2).any(|pair| {
-        pair[1].is("shall must") && !is_speaker_or_link(pair[0]) && !pair[0].is(REFERS_TO_CHAT)
-    })
-}
-
-/// With no grammar to go by, a statement of some length that asks for nothing.
-fn is_foreign_claim(clause: &Clause) -> bool {
-    let lower = clause.text.to_lowercase();
-    let mut words = lower.split(|character: char| !character.is_alphanumeric());
-    lower.len() >= 24
-        && !lower.ends_with(['?', '？'])
-        && !words.any(|word| REFERS_TO_CHAT.split(' ').any(|cue| cue == word))
 }

@@ -14,6 +14,7 @@ mod hit;
 mod inconsistent_term;
 mod indefinite_timing;
 mod intent;
+mod message;
 mod missing_actor;
 mod missing_unit;
 mod near_duplicate;
@@ -32,7 +33,8 @@ mod vague_term;
 
 use reqreview_document::Document;
 
-pub use intent::{is_binding, states_requirement};
+pub use intent::is_binding;
+pub use message::states_requirement;
 pub use reference::reference;
 
 use crate::{Finding, Severity, Standards};
