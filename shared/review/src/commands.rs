@@ -7,6 +7,8 @@ use crate::{Dismissal, Finding, Review, Severity, Status, UnfollowedCommand};
 
 /// A reason is shown in every later review, so a pasted essay is shortened.
 const MAX_REASON_CHARS: usize = 500;
+/// In a mention, after its first.
+const NAME_WORDS: usize = 3;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Command {
@@ -25,6 +27,12 @@ enum Verb {
 }
 
 impl Verb {
+    fn named(word: &str) -> Option<Self> {
+        [Self::Dismiss, Self::Reopen]
+            .into_iter()
+            .find(|verb| verb.name().eq_ignore_ascii_case(word))
+    }
+
     fn name(self) -> &'static str {
         match self {
             Self::Dismiss => "dismiss",
@@ -36,17 +44,8 @@ impl Verb {
 impl Command {
     /// Reads `dismiss ID[, ID…]: reason` or `reopen ID`. `origin` names the reply that holds the line.
     pub fn parse(line: &str, by: &str, origin: &str) -> Option<Self> {
-        let (mut word, mut rest) = first_word(line);
-        let verb_of = |word: &str| {
-            [Verb::Dismiss, Verb::Reopen].into_iter().find(|v| v.name().eq_ignore_ascii_case(word))
-        };
-        // An editor starts a reply with a mention, and a name can be several words long.
-        let mut name_words = if line.trim_start().starts_with('@') { 4 } else { 0 };
-        while verb_of(word).is_none() && name_words > 0 {
-            (word, rest) = first_word(rest.trim_start_matches(|c: char| !c.is_alphanumeric()));
-            name_words -= 1;
-        }
-        let verb = verb_of(word)?;
+        let (word, rest) = first_word(after_mention(line));
+        let verb = Verb::named(word)?;
         let (id, mut rest) = first_word(rest.trim_start_matches(':'));
         // "Dismiss the dialog first" is conversation; "dismiss 7f3a" and "dismiss zzzzz:" are typos.
         let is_typo = id.contains(|c: char| c.is_ascii_digit())
@@ -55,12 +54,13 @@ impl Command {
             return None;
         }
         let mut ids = vec![id.to_lowercase()];
-        while let Some(list) = rest.strip_prefix(',').or_else(|| rest.strip_prefix(" and "))
-            && let (id, after) = first_word(list)
-            && is_id(id)
-        {
+        while let Some((id, after)) = next_id(rest) {
             ids.push(id.to_lowercase());
             rest = after;
+        }
+        // "Dismiss 7f3a9? I would not" asks, and does not tell.
+        if rest.trim_start().starts_with(['?', '？']) {
+            return None;
         }
         let reason = rest.trim_start_matches(|c: char| c.is_whitespace() || ":：,.-–—".contains(c));
         let reason = match reason.char_indices().nth(MAX_REASON_CHARS) {
@@ -79,6 +79,41 @@ impl Command {
     fn key(&self, id: &str) -> String {
         digest([self.origin.as_str(), id, &self.reason], 12)
     }
+}
+
+/// The line after a name such as `@Review Bot`. In "@Ann do not dismiss", only `@Ann` is one.
+fn after_mention(line: &str) -> &str {
+    fn split(text: &str) -> Option<(&str, &str)> {
+        text.trim_start().split_once(char::is_whitespace)
+    }
+    let is_verb = |word| Verb::named(first_word(word).0).is_some();
+    let mention = split(line).filter(|(word, _)| word.starts_with('@') && !is_verb(word));
+    let Some((_, mut rest)) = mention else { return line };
+    for _ in 0..NAME_WORDS {
+        let is_name =
+            |word: &str| word.starts_with(char::is_uppercase) && !word.contains(['\'', '’']);
+        match split(rest) {
+            Some((word, after)) if is_name(word) && !is_verb(word) => rest = after,
+            _ => break,
+        }
+    }
+    rest
+}
+
+/// A further id of a list, and what follows it. A reason can start with a word that looks like one,
+/// such as "added" or "10000", so in doubt it is an id only where the list goes on or plainly ends.
+fn next_id(text: &str) -> Option<(&str, &str)> {
+    let listed = text.trim_start_matches([',', ' ']);
+    let listed = listed.strip_prefix("and ").unwrap_or(listed);
+    let (id, after) = first_word(listed);
+    let is_unmistakable = listed.len() < text.trim_start().len()
+        && id.contains(char::is_alphabetic)
+        && id.contains(char::is_numeric);
+    let is_closed = after.trim().is_empty()
+        || [":", "：", ",", " and ", " - ", " – ", " — "]
+            .iter()
+            .any(|mark| after.starts_with(mark));
+    (is_id(id) && (is_unmistakable || is_closed)).then_some((id, after))
 }
 
 fn is_id(word: &str) -> bool {
@@ -117,16 +152,26 @@ impl Review {
         let lapsed: HashSet<&String> = self.lapsed_commands.iter().collect();
         let mut in_force = HashMap::new();
         let mut unfollowed = BTreeMap::new();
+        let mut ever_dismissed = HashSet::new();
         for command in commands {
             for id in &command.ids {
+                if command.verb == Verb::Dismiss {
+                    ever_dismissed.insert(id);
+                }
                 let obstacle = match command.verb {
                     Verb::Dismiss if lapsed.contains(&command.key(id)) => {
                         Some("the finding's text has changed since")
                     }
+                    // Reopened and then fixed: it was followed at the time.
+                    Verb::Reopen if ever_dismissed.contains(id) => {
+                        in_force.remove(id.as_str()).and(None)
+                    }
                     _ if !known.contains(id.as_str()) => Some("no finding has this id"),
-                    Verb::Dismiss if command.reason.is_empty() => Some("it gives no reason"),
+                    Verb::Dismiss if !command.reason.contains(char::is_alphanumeric) => {
+                        Some("it gives no reason")
+                    }
                     Verb::Dismiss => in_force.insert(id.as_str(), command).and(None),
-                    Verb::Reopen => in_force.remove(id.as_str()).and(None),
+                    Verb::Reopen => None,
                 };
                 unfollowed.insert(id, obstacle.map(|why| (command, why)));
             }

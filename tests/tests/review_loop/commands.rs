@@ -22,6 +22,7 @@ fn a_dismissal_is_read_as_people_type_it() {
         "dismiss: `7f3a9`, the contract sets it",
         "dismiss\u{a0}[7f3a9] the contract sets it",
         "@Review Bot dismiss 7f3a9:the contract sets it",
+        "@review-bot, Dismiss 7f3a9: the contract sets it",
     ] {
         let review = following(&[line]);
         assert_eq!(review.dismissed.len(), 1, "{line}");
@@ -36,6 +37,9 @@ fn conversation_is_no_command() {
         "Should we dismiss 7f3a9: yes?",
         "dismissed 7f3a9: x",
         "reopen",
+        "@Ann do not dismiss 7f3a9: we need it",
+        "@Ann Lee Don't dismiss 7f3a9 yet",
+        "Dismiss 7f3a9? I would not",
     ] {
         assert_eq!(Command::parse(line, "author", "1"), None, "{line}");
     }
@@ -68,6 +72,28 @@ fn a_command_that_cannot_be_followed_is_listed_until_it_is_corrected() {
         following(&["dismiss 7f3a9", "dismiss 7f3a9: now with one"]).unfollowed_commands,
         []
     );
+}
+
+#[test]
+fn a_list_of_ids_ends_where_the_reason_starts() {
+    for (line, dismissed, reason) in [
+        ("dismiss 7f3a9, added by mistake", 1, "added by mistake"),
+        ("dismiss 7f3a9, 10000 is the limit", 1, "10000 is the limit"),
+        ("dismiss abcde 7f3a9 covers it", 1, "7f3a9 covers it"),
+        ("dismiss abcde, and 7f3a9 both are fine", 2, "both are fine"),
+        ("dismiss 7f3a9 abcde: both are fine", 2, "both are fine"),
+    ] {
+        let review = following(&[line]);
+        assert_eq!((review.dismissed.len(), &*review.dismissed[0].reason), (dismissed, reason));
+        assert_eq!(review.unfollowed_commands, [], "{line}");
+    }
+    assert_eq!(following(&["dismiss 7f3a9!"]).unfollowed_commands[0].why, "it gives no reason");
+}
+
+#[test]
+fn a_finding_that_was_reopened_and_then_fixed_leaves_no_complaint() {
+    assert_eq!(following(&["dismiss 00000: fine", "reopen 00000"]).unfollowed_commands, []);
+    assert_eq!(following(&["reopen 00000"]).unfollowed_commands[0].why, "no finding has this id");
 }
 
 proptest! {
