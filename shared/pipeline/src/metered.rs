@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use async_trait::async_trait;
-use reqreview_review::{Answer, Call, Model, ModelError, Models};
+use reqreview_review::{Answer, Call, Model, ModelError, Models, Usage};
 
 use crate::Report;
 
@@ -27,16 +27,8 @@ impl Model for Metered {
         let answer = self.model.answer(call).await;
         let mut report = self.report.lock().unwrap_or_else(PoisonError::into_inner);
         report.model_calls += 1;
-        match &answer {
-            Ok(Answer { usage, .. })
-            | Err(
-                ModelError::Refused(usage)
-                | ModelError::CutOff(usage)
-                | ModelError::Malformed(usage),
-            ) => report.usage += *usage,
-            Err(ModelError::Credentials(_)) => report.credential_refused = true,
-            Err(ModelError::Unavailable { .. } | ModelError::NeedsFix(_)) => {}
-        }
+        report.usage += Usage::of(&answer).unwrap_or_default();
+        report.credential_refused |= matches!(answer, Err(ModelError::Credentials(_)));
         answer
     }
 }

@@ -1,12 +1,13 @@
 //! What a message must write at a destination, given what stands there. No I/O.
 
 use reqreview_render::Frame;
+use reqreview_review::digest;
 use serde_json::Value;
 
 use crate::content::{Content, Publication, frame_for};
 use crate::destination::Destination;
 use crate::history::{Answer, History, Post};
-use crate::reference::{Reference, Role, Stamp, digest};
+use crate::reference::{Reference, Role, Stamp};
 use crate::state::Properties;
 use crate::time::written;
 use crate::work::{Recipient, Request};
@@ -146,7 +147,7 @@ impl<'a> Planner<'a> {
         let checked_again = is_repeat.then(|| written(publication.read_at));
         let frame = Frame { checked_again, half_size, ..frame };
         let unmarked = self.destination.render(&content, &frame);
-        let layout = digest(unmarked.iter().map(Value::to_string), 3);
+        let layout = digest(unmarked.iter().map(Value::to_string), 6);
         let mut parts = self.marked(&content, &frame, over, |part, parts| {
             let stamp = Stamp {
                 about: publication.subject.seen_from(&self.to.place),

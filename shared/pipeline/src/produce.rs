@@ -4,13 +4,13 @@ use std::time::Duration;
 
 use futures::future::{join, try_join};
 use reqreview_connectors::Error;
-use reqreview_review::{self as review, ModelError, Record, Review};
+use reqreview_review::{self as review, ModelError, Record, Review, digest};
 use tokio::time::Instant;
 
 use crate::audience::{self, Quoting};
 use crate::content::Publication;
 use crate::history::Answer;
-use crate::reference::{Stamp, digest};
+use crate::reference::Stamp;
 use crate::report::Ending;
 use crate::run::{LAST_ATTEMPT, Run, passing};
 use crate::source::Source;
@@ -40,10 +40,10 @@ pub async fn produce(
     found.map(|(publication, ending)| (Publication { quoting, ..publication }, ending))
 }
 
-/// Of the text, the settings and, in a thread, the replies that the model sees.
+/// Of the text, the settings and, in a thread, the replies around it.
 pub fn hash(run: &Run, source: &Source) -> String {
     let hash = request(run, source).content_hash();
-    if source.context.is_empty() { hash } else { digest(source.context.iter().chain([&hash]), 8) }
+    if source.context.is_empty() { hash } else { digest(source.context.iter().chain([&hash]), 16) }
 }
 
 async fn find(
@@ -85,7 +85,7 @@ async fn find(
         ..request(run, source)
     };
     let record = Record::from(ask(run, request).await?);
-    let id = digest([&run.request.id, &read_at.to_string()], 4);
+    let id = digest([&run.request.id, &read_at.to_string()], 8);
     Ok((publication(Edition { id, hash, page_version, record }), Ending::Reviewed))
 }
 

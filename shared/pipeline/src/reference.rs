@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use sha2::{Digest, Sha256};
-
 const PREFIX: &str = "reqreview/";
 const VERSION: u32 = 1;
 
@@ -125,16 +123,6 @@ impl fmt::Display for Reference {
             }
         }
     }
-}
-
-/// The first `bytes` bytes of a hash of these texts, in hex.
-pub fn digest<T: AsRef<str>>(texts: impl IntoIterator<Item = T>, bytes: usize) -> String {
-    let mut hasher = Sha256::new();
-    for text in texts {
-        hasher.update(text.as_ref());
-        hasher.update([0]);
-    }
-    hex::encode(&hasher.finalize()[..bytes])
 }
 
 #[cfg(test)]

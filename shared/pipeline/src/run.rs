@@ -4,13 +4,12 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use reqreview_connectors::{Connectors, Error};
-use reqreview_review::{ModelError, Models, Standards};
+use reqreview_review::{ModelError, Models, Standards, digest};
 use reqreview_settings::Settings;
 use reqreview_triggers::{Queue, QueueMessage};
 use tokio::time::{Instant, timeout};
 
 use crate::metered::metered;
-use crate::reference::digest;
 use crate::report::{Ending, Report};
 use crate::time::{Schedule, back_off, now_ms, time_left};
 use crate::work::{Request, Task, Work};
@@ -99,7 +98,7 @@ impl<'a> Run<'a> {
             |why: &str| passing(format!("The next step could not be queued: {why}."), None);
         let queue = self.services.queue.ok_or_else(|| failed("there is no queue"))?;
         let group = task.subject().group();
-        let deduplication_id = format!("{}-{}", self.request.id, digest([&group, step], 8));
+        let deduplication_id = format!("{}-{}", self.request.id, digest([&group, step], 16));
         let work = Work::new(self.request.clone(), task);
         let message = QueueMessage::new(group, deduplication_id, &work);
         if message.body.len() > QueueMessage::MAX_BYTES {

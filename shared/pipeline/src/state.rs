@@ -96,14 +96,13 @@ fn key(index: usize) -> String {
 
 #[cfg(test)]
 mod tests {
-    use reqreview_review::Review;
+    use reqreview_review::{Review, digest};
 
     use super::*;
-    use crate::reference::digest;
 
     /// An edition with about this many bytes that do not compress.
     fn edition(seed: &str, bytes: usize) -> Edition {
-        let fingerprints = (0..bytes / 32).map(|n| digest([seed, &n.to_string()], 32)).collect();
+        let fingerprints = (0..bytes / 32).map(|n| digest([seed, &n.to_string()], 64)).collect();
         let record = Record { review: Review::default(), fingerprints };
         Edition { id: seed.into(), hash: "hash".into(), page_version: Some(3), record }
     }

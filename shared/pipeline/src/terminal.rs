@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use futures::future::join_all;
 use reqreview_connectors::{Connectors, Error};
-use reqreview_review::{Models, ReadClause, Record, Review, Standards};
+use reqreview_review::{Models, ReadClause, Record, Review, Standards, digest};
 use reqreview_settings::Settings;
 use tokio::time::Instant;
 
@@ -12,7 +12,6 @@ use crate::flow::{self, Found};
 use crate::plan::Message;
 use crate::produce::produce;
 use crate::publish::look_again;
-use crate::reference::digest;
 use crate::run::{LAST_ATTEMPT, Run, Services};
 use crate::time::{Schedule, now_ms};
 use crate::work::{Request, Task};
@@ -53,7 +52,7 @@ pub async fn review_url(asked: UrlRequest<'_>) -> Result<UrlReview, Error> {
     let models = Ok(models.cloned());
     let services = Services { settings, standards, connectors, queue: None, models };
     let accepted_at = now_ms();
-    let id = digest([url, &accepted_at.to_string(), &std::process::id().to_string()], 8);
+    let id = digest([url, &accepted_at.to_string(), &std::process::id().to_string()], 16);
     // No receive follows this one, so nothing is left for later.
     let run = &Run::new(services, Request { id, accepted_at, force }, LAST_ATTEMPT, schedule);
 
@@ -77,9 +76,7 @@ pub async fn review_url(asked: UrlRequest<'_>) -> Result<UrlReview, Error> {
         posted.extend(targets.iter().filter_map(|target| target.to.place.url(site?)));
     }
 
-    let clauses = (source.document.clauses.into_iter())
-        .map(|it| ReadClause { id: it.id, text: it.text, line: it.line, kind: it.kind })
-        .collect();
+    let clauses = source.document.clauses.iter().map(ReadClause::from).collect();
     let review = Review { source: url.to_owned(), clauses, ..publication.edition.record.review };
     Ok(UrlReview { review, posted })
 }

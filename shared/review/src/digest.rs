@@ -3,9 +3,10 @@
 use sha2::{Digest, Sha256};
 
 /// The first `digits` hex digits of a hash over the parts.
-pub(crate) fn digest<'a>(parts: impl IntoIterator<Item = &'a str>, digits: usize) -> String {
+pub fn digest(parts: impl IntoIterator<Item = impl AsRef<str>>, digits: usize) -> String {
     let mut hasher = Sha256::new();
     for part in parts {
+        let part = part.as_ref();
         hasher.update((part.len() as u64).to_le_bytes());
         hasher.update(part);
     }

@@ -18,6 +18,7 @@ mod standards_file;
 mod verify;
 
 pub use commands::Command;
+pub use digest::digest;
 pub use finding::{Finding, Severity, kind};
 pub use model::{Answer, Call, Model, ModelError, Models, Purpose, Usage};
 pub use record::Record;

@@ -66,6 +66,19 @@ pub struct Usage {
     pub output_tokens: u64,
 }
 
+impl Usage {
+    /// What a call cost, whether or not its answer is usable. `None` when it reached no model.
+    pub fn of(outcome: &Result<Answer, ModelError>) -> Option<Self> {
+        use ModelError::*;
+        match outcome {
+            Ok(Answer { usage, .. }) | Err(Refused(usage) | CutOff(usage) | Malformed(usage)) => {
+                Some(*usage)
+            }
+            Err(Unavailable { .. } | Credentials(_) | NeedsFix(_)) => None,
+        }
+    }
+}
+
 impl AddAssign for Usage {
     fn add_assign(&mut self, other: Self) {
         self.input_tokens = self.input_tokens.saturating_add(other.input_tokens);

@@ -114,14 +114,7 @@ impl<'a> Request<'a> {
         review.source = self.source.to_owned();
         review.settings = self.settings_hash();
         review.unread = self.document.unread.clone();
-        review.clauses = (self.document.clauses.iter())
-            .map(|clause| ReadClause {
-                id: clause.id,
-                text: clause.text.clone(),
-                line: clause.line,
-                kind: clause.kind,
-            })
-            .collect();
+        review.clauses = self.document.clauses.iter().map(ReadClause::from).collect();
         match history {
             Some(history) => history.compare(&mut review, self.commands),
             None => crate::finding_id::assign(&mut review.findings, self.document, []),

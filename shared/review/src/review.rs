@@ -1,6 +1,6 @@
 //! The result of a review. Its JSON is a stored format: see [`Review::VERSION`].
 
-use reqreview_document::{ClauseId, ClauseKind};
+use reqreview_document::{Clause, ClauseId, ClauseKind};
 use serde::{Deserialize, Serialize};
 
 use crate::{Finding, Severity, Usage};
@@ -120,6 +120,12 @@ pub struct ReadClause {
     pub text: String,
     pub line: Option<u32>,
     pub kind: ClauseKind,
+}
+
+impl From<&Clause> for ReadClause {
+    fn from(clause: &Clause) -> Self {
+        Self { id: clause.id, text: clause.text.clone(), line: clause.line, kind: clause.kind }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

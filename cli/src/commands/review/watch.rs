@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use async_trait::async_trait;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use reqreview_render::printable;
-use reqreview_review::{Answer, Call, Model, ModelError, Models, Purpose};
+use reqreview_review::{Answer, Call, Model, ModelError, Models, Purpose, Usage};
 use serde_json::{Value, json};
 
 use crate::local;
@@ -72,21 +72,12 @@ impl Watch {
     }
 
     fn entry(&self, call: &Call, outcome: &Result<Answer, ModelError>, time: Duration) -> Value {
-        let usage = match outcome {
-            Ok(Answer { usage, .. })
-            | Err(
-                ModelError::Refused(usage)
-                | ModelError::CutOff(usage)
-                | ModelError::Malformed(usage),
-            ) => Some(usage),
-            Err(_) => None,
-        };
         json!({
             "source": self.source,
             "purpose": call.purpose.name(),
             "model": self.name(),
             "milliseconds": time.as_millis(),
-            "usage": usage,
+            "usage": Usage::of(outcome),
             "system": call.system,
             "user": call.user,
             "schema": call.schema,
