@@ -37,7 +37,7 @@ pub struct Args {
     address: SocketAddr,
     /// Team standards [default: ./reqreview.toml, if there is one]
     #[arg(long, value_name = "FILE")]
-    standards: Option<PathBuf>,
+    config: Option<PathBuf>,
 }
 
 struct Ingress {
@@ -47,7 +47,7 @@ struct Ingress {
 
 pub async fn run(args: Args) -> Result<ExitCode> {
     let settings = local::settings();
-    let standards = local::standards(args.standards.as_deref())?;
+    let standards = local::standards(args.config.as_deref())?;
     let open_routes = open_routes(&settings)?;
     start_logging();
     let mut interrupts = interrupts()?;
