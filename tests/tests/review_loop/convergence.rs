@@ -113,6 +113,27 @@ async fn a_document_reaches_ready() {
 }
 
 #[tokio::test]
+async fn dismissals_outlast_a_forced_review_that_finds_other_things() {
+    let mut first = restless().review(REFUNDS).await;
+    let reply = format!("dismiss {}, {}: agreed", first.findings[0].id, first.findings[2].id);
+    let commands = [Command::parse(&reply, "the author", "1").unwrap()];
+    first.follow(&commands);
+    let (document, standards) = (read(REFUNDS), Standards::default());
+    let record = Record::from(first.clone());
+    let request = Request {
+        previous: Some(&record),
+        afresh: true,
+        commands: &commands,
+        ..Request::new("spec.md", &document, &standards)
+    };
+    let faults = Some(vec![("paid".to_owned(), Severity::High)]);
+    let script = Script::new(Reviewer { faults, ..Reviewer::default() });
+    let second = script.try_review(request).await.unwrap();
+    assert_eq!((second.status, spans(&second)), (Status::Verified, vec!["paid"]));
+    assert_eq!((second.dismissed, second.unfollowed_commands), (first.dismissed, vec![]));
+}
+
+#[tokio::test]
 async fn one_edit_in_two_hundred_clauses_is_cheap() {
     let mut clauses = numbered_clauses(200);
     let script = Script::new(Reviewer::reference());

@@ -27,6 +27,7 @@ async fn a_finding_that_keeps_failing_a_gate_is_dropped_and_the_review_says_why(
         ("assumption", json!(""), "completeness"),
         ("resolved_by", json!("..."), "clarity"),
         ("edge_case", Value::Null, "depth"),
+        ("edge_case", json!("N/A"), "depth"),
     ] {
         let script = Script::editing(Reviewer::default(), move |call, answer| {
             if is_clause_pass(call) || call.purpose == Purpose::Revise {
@@ -130,6 +131,13 @@ async fn text_that_is_no_requirement_document_says_what_is_missing() {
     assert_eq!(review.status, Status::NotReviewable);
     assert_eq!(review.missing.as_deref(), Some("It is a recipe."));
     assert_eq!(Script::new(reviewer()).review(REFUNDS).await.status, Status::Unverified);
+}
+
+#[tokio::test]
+async fn a_model_that_says_none_is_missing_has_reviewed_the_text() {
+    let reviewer = Reviewer { missing: Some("None.".into()), ..Reviewer::default() };
+    let review = Script::new(reviewer).review("Refunds are paid promptly.").await;
+    assert_eq!(review.status, Status::Verified);
 }
 
 #[tokio::test]

@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use reqreview_review::{ModelError, Purpose, Status};
 use reqreview_tests::fakes::reviewer::{FIRST_DRAFT, Grading, REVISED, Reviewer, section};
 use serde_json::json;
@@ -121,4 +123,41 @@ async fn of_two_findings_that_the_grader_calls_repeats_one_stays() {
         assert_eq!((review.status, review.revisions), (Status::Verified, revisions));
         assert_eq!((review.findings.len(), spans(&review)), (2, vec!["promptly", "user-friendly"]));
     }
+}
+
+/// Drafts a gap on c2 and c3 as f1, which the grader calls a repeat of the finding on c2.
+fn with_a_repeat(is_clear: fn(&str) -> bool) -> Arc<Script> {
+    Script::editing(Reviewer::default(), move |call, answer| {
+        if call.purpose == Purpose::Draft && answer["summary"].is_string() {
+            answer["findings"] = json!([{
+                "kind": "gap", "severity": "high", "clauses": ["c2", "c3"], "topic": "refund time",
+                "reason": "r", "resolved_by": "s", "edge_case": "e", "question": "q", "assumption": "a",
+            }]);
+        } else if call.purpose == Purpose::Grade {
+            answer["criteria"]["clarity"] = json!(is_clear(&call.user));
+            if call.user.contains("refund time") {
+                answer["objections"] =
+                    json!([{"target": "f1", "criterion": "repeat", "reason": "Same."}]);
+            }
+        }
+        Ok(())
+    })
+}
+
+#[tokio::test]
+async fn a_clause_that_only_a_repeat_cited_is_graded_as_a_fact() {
+    let script = with_a_repeat(|_| true);
+    let review = script.review(REFUNDS).await;
+    assert_eq!((review.status, review.revisions), (Status::Verified, 0));
+    assert_eq!(section(&script.calls(Purpose::Grade)[1].user, "Confirmed"), ["c3"]);
+}
+
+#[tokio::test]
+async fn a_repeat_excuses_a_failed_criterion_only_if_the_review_passes_without_it() {
+    let text = REFUNDS.replace("3 times", "promptly");
+    let review = with_a_repeat(|prompt| !prompt.contains("refund time")).review(&text).await;
+    assert_eq!((review.status, review.revisions), (Status::Verified, 0));
+    let review = with_a_repeat(|_| false).review(&text).await;
+    assert_eq!(review.status, Status::Unverified);
+    assert!(unmet(&review).contains(&"clarity"));
 }

@@ -72,6 +72,18 @@ async fn a_section_is_shown_the_definitions_that_it_uses() {
 }
 
 #[tokio::test]
+async fn replies_that_do_not_fit_are_counted() {
+    let (document, standards) = (read("Logs must be kept."), Standards::default());
+    let context = ["Seven years.".to_owned(), "word ".repeat(2_000), "In Europe.".to_owned()];
+    let script = Script::new(Reviewer::default());
+    let request = Request { context: &context, ..Request::new("", &document, &standards) };
+    let review = script.try_review(request).await.unwrap();
+    assert_eq!(review.notes, ["Replies that the model had no room to read: 1."]);
+    let shown = ["reply: Seven years.", "reply: In Europe."];
+    assert_eq!(section(&script.calls(Purpose::Draft)[0].user, "Context"), shown);
+}
+
+#[tokio::test]
 async fn the_budget_is_a_hard_cap() {
     let document = read(&numbered_clauses(60).join(" "));
     let within = |calls, tokens| Standards {

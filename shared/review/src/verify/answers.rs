@@ -72,9 +72,10 @@ pub(super) struct GraderObjection {
     pub reason: String,
 }
 
-/// Text with something in it.
+/// Text with something in it. Models also spell out that they have nothing to say.
 pub(super) fn filled(text: Option<String>) -> Option<String> {
     let text = text?;
-    let is_blank = !text.contains(char::is_alphanumeric) || text.trim() == "null";
+    let words = text.trim_matches(|c: char| !c.is_alphanumeric());
+    let is_blank = ["", "null", "none", "n/a"].iter().any(|it| it.eq_ignore_ascii_case(words));
     (!is_blank).then(|| text.trim().to_owned())
 }

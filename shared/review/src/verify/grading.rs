@@ -82,8 +82,10 @@ impl Batch {
             let part = &draft.findings[*index];
             let is_reported = !matches!(part.stage, Stage::Withdrawn | Stage::Settled);
             // Whoever looks for what was missed must know this round's faults of wording too.
+            let is_this_rounds = part.value.id.is_empty() || draft.recheck.is_none();
+            let is_shown = part.value.clauses.first().is_none_or(|id| shown.contains(id));
             let matters =
-                !part.value.is_about_wording() || (self.has_coverage && part.value.id.is_empty());
+                !part.value.is_about_wording() || (self.has_coverage && is_this_rounds && is_shown);
             is_reported && matters && !self.findings.contains(index)
         });
         user.outlines("Kept", draft, kept);
@@ -178,7 +180,7 @@ impl Batch {
     }
 }
 
-/// Returns whether a verdict was unusable in a way that grading again may mend.
+/// Returns whether grading again may help: a verdict was unusable, or left something to judge.
 pub(super) fn apply(
     brief: &Brief,
     draft: &mut Draft,
@@ -189,49 +191,74 @@ pub(super) fn apply(
     let (mut passed, mut unjudged) = (Vec::new(), BTreeSet::new());
     let mut grades_again = false;
     for (batch, verdict) in batches.iter().zip(verdicts) {
-        let is_judged = match verdict {
+        let clearance = match verdict {
             Ok(verdict) => {
                 let omitted = criteria.iter().find(|name| !verdict.criteria.contains_key(**name));
                 if let Some(name) = omitted {
                     draft.grading_error = Some(format!("its verdict left out {name}"));
                     grades_again = true;
                 }
-                record_verdict(draft, batch, verdict, &criteria) && omitted.is_none()
+                record_verdict(draft, batch, verdict, &criteria).filter(|_| omitted.is_none())
             }
             Err(error) => {
                 grades_again |= is_worth_repeating(&error);
                 draft.grading_error = Some(error.to_string());
-                false
+                None
             }
         };
-        if is_judged {
-            passed.push(batch);
-        } else {
-            unjudged.extend(&batch.findings);
+        match clearance {
+            Some(clearance) => passed.push((batch, clearance)),
+            None => unjudged.extend(&batch.findings),
         }
     }
-    for batch in passed {
+    for (batch, _) in &passed {
         batch.accept(draft, &unjudged);
     }
-    grades_again
+    for (batch, clearance) in &passed {
+        let coverage = &mut draft.coverage[batch.window];
+        if *clearance == Clearance::Provisional && coverage.stands() {
+            coverage.write(());
+        }
+    }
+    // Withdrawing a repeat uncovers the clauses that it cited, which no grader has judged yet.
+    grades_again || (passed.len() == batches.len() && !self::batches(brief, draft).is_empty())
 }
 
-/// Returns whether the verdict clears whatever it did not object to.
-fn record_verdict(draft: &mut Draft, batch: &Batch, verdict: Verdict, criteria: &[&str]) -> bool {
+/// How far a verdict clears whatever it did not object to.
+#[derive(PartialEq)]
+enum Clearance {
+    Full,
+    /// It failed a criterion, and named only findings that should go. Graders do that for a wrong
+    /// finding, but only a verdict on the review without it shows that it was the cause.
+    Provisional,
+}
+
+fn record_verdict(
+    draft: &mut Draft,
+    batch: &Batch,
+    verdict: Verdict,
+    criteria: &[&str],
+) -> Option<Clearance> {
     let mut unmet: Vec<&str> = criteria.to_vec();
     unmet.retain(|name| verdict.criteria.get(*name) == Some(&false));
+    let mut names_wrong_finding = false;
     for mut objection in verdict.objections {
         if [ANSWERED, REPEAT].contains(&objection.criterion.as_str()) {
-            // Graders mark a criterion unmet for a wrong finding, and that finding is its cause.
-            unmet.clear();
+            names_wrong_finding = true;
         } else if !criteria.contains(&objection.criterion.as_str()) {
             objection.criterion = COMPLETENESS.to_owned();
         }
         unmet.retain(|name| *name != objection.criterion);
         batch.record(draft, objection);
     }
-    for name in &unmet {
+    if unmet.is_empty() {
+        return Some(Clearance::Full);
+    }
+    if names_wrong_finding {
+        return Some(Clearance::Provisional);
+    }
+    for name in unmet {
         draft.coverage[batch.window].reject(name, "The grader failed it without saying where.");
     }
-    unmet.is_empty()
+    None
 }

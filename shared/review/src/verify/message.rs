@@ -8,11 +8,31 @@ use reqreview_document::{ClauseId, ClauseKind};
 use super::Brief;
 use super::answers::DraftFinding;
 use super::draft::{Draft, label};
-use crate::{Finding, UnmetCriterion, prompts};
+use crate::{Finding, Request, UnmetCriterion, prompts};
 
 const MAX_CONTEXT_BYTES: usize = 8 * 1024;
 /// A rule can cite thousands of copies of one sentence.
 const MAX_CITED: usize = 6;
+
+/// What every call is told besides the document, as far as there is room.
+pub(super) struct Context {
+    lines: Vec<String>,
+    pub replies_left_out: usize,
+}
+
+impl Context {
+    pub fn new(request: &Request) -> Self {
+        let mut room = MAX_CONTEXT_BYTES;
+        let mut fits =
+            |line: &String| room.checked_sub(line.len()).inspect(|&left| room = left).is_some();
+        let replies = request.context.iter().map(|reply| format!("reply: {reply}"));
+        let mut lines: Vec<String> = replies.filter(&mut fits).collect();
+        let replies_left_out = request.context.len() - lines.len();
+        let unread = request.document.unread.iter().map(|what| format!("not shown: {what}"));
+        lines.extend(unread.filter(fits));
+        Self { lines, replies_left_out }
+    }
+}
 
 pub(super) struct Message(pub String);
 
@@ -35,13 +55,7 @@ impl Message {
                 format!("{} {mark}{}", clause.id, clause.text)
             }),
         );
-        let mut room = MAX_CONTEXT_BYTES;
-        let unread = document.unread.iter().map(|what| format!("not shown: {what}"));
-        let replies = brief.request.context.iter().map(|reply| format!("reply: {reply}"));
-        let context = replies
-            .chain(unread)
-            .filter(|line| room.checked_sub(line.len()).inspect(|&left| room = left).is_some());
-        message.section("Context", context);
+        message.section("Context", brief.context.lines.iter().cloned());
         message
     }
 

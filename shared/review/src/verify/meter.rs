@@ -5,7 +5,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use futures::stream::{self, StreamExt};
 use serde::de::DeserializeOwned;
 
-use crate::{Budget, Call, Model, ModelError, Usage};
+use crate::{Answer, Budget, Call, Model, ModelError, Usage};
 
 const CONCURRENT_CALLS: usize = 8;
 /// Lower than real text, so that the estimate errs on the side of the cap.
@@ -37,10 +37,16 @@ impl Meter {
     }
 
     /// Refuses before anything is paid for when the budget cannot cover drafting and grading.
-    pub fn admit(&self, drafts: &[Call]) -> Result<(), ModelError> {
-        let drafting: u64 = drafts.iter().map(input_estimate).sum();
-        if drafts.len() < self.budget.calls as usize && drafting * 2 <= self.budget.tokens {
-            return Ok(());
+    /// Too many calls are not even built: each one looks through all of the rules' findings.
+    pub fn admit(
+        &self,
+        drafts: impl ExactSizeIterator<Item = Call>,
+    ) -> Result<Vec<Call>, ModelError> {
+        if drafts.len() < self.budget.calls as usize {
+            let drafts: Vec<Call> = drafts.collect();
+            if drafts.iter().map(input_estimate).sum::<u64>() * 2 <= self.budget.tokens {
+                return Ok(drafts);
+            }
         }
         Err(self.over_budget("the document is too long for"))
     }
@@ -69,16 +75,7 @@ impl Meter {
         let reserved = input_estimate(call) + u64::from(call.max_output_tokens);
         self.reserve(reserved)?;
         let result = model.answer(call).await;
-        let usage = match &result {
-            Ok(answer) => Ok(answer.usage),
-            Err(
-                ModelError::Refused(usage)
-                | ModelError::CutOff(usage)
-                | ModelError::Malformed(usage),
-            ) => Ok(*usage),
-            Err(error) => Err(error),
-        };
-        self.settle(reserved, usage);
+        self.settle(reserved, &result);
         let answer = result?;
         serde_json::from_str(json_in(&answer.text)).map_err(|_| ModelError::Malformed(answer.usage))
     }
@@ -98,18 +95,18 @@ impl Meter {
         Ok(())
     }
 
-    fn settle(&self, reserved: u64, outcome: Result<Usage, &ModelError>) {
+    fn settle(&self, reserved: u64, outcome: &Result<Answer, ModelError>) {
         let mut tally = self.tally();
         let failures = tally.outage.take().map_or(0, |(failures, _)| failures);
-        let spent = match outcome {
+        let spent = match Usage::of(outcome) {
             // A server that reports no usage is charged the most that it could have spent.
-            Ok(usage) if usage == Usage::default() => reserved,
-            Ok(usage) => {
+            Some(usage) if usage == Usage::default() => reserved,
+            Some(usage) => {
                 tally.usage += usage;
                 usage.input_tokens.saturating_add(usage.output_tokens)
             }
-            Err(error) => {
-                tally.outage = Some((failures + 1, error.clone()));
+            None => {
+                tally.outage = outcome.as_ref().err().map(|error| (failures + 1, error.clone()));
                 0
             }
         };

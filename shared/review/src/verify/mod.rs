@@ -17,10 +17,11 @@ mod schema;
 use draft::Draft;
 use excerpt::Excerpts;
 pub(crate) use grading::is_built_in_criterion;
+use message::Context;
 use meter::Meter;
 
 use crate::history::History;
-use crate::{Finding, ModelError, Models, Request, Review, rules};
+use crate::{Finding, ModelError, Models, Request, Review, Status, rules};
 
 /// What every call of one review is built from.
 struct Brief<'a> {
@@ -28,6 +29,7 @@ struct Brief<'a> {
     excerpts: Excerpts<'a>,
     /// The rules' findings, for the model to confirm or reject.
     candidates: Vec<Finding>,
+    context: Context,
 }
 
 pub(crate) async fn run(
@@ -39,20 +41,21 @@ pub(crate) async fn run(
         request,
         excerpts: Excerpts::new(request.document),
         candidates: rules::check(request.document, request.standards).findings,
+        context: Context::new(request),
     };
     let mut draft = Draft::new(&brief);
-    if let Some(history) = history.filter(|history| history.carries_over) {
-        recheck::carry_over(&mut draft, history);
+    match history.filter(|history| history.previous.status == Status::Verified) {
+        Some(history) if history.carries_over => recheck::carry_over(&mut draft, history),
+        Some(history) => recheck::keep_dismissed(&mut draft, history),
+        None => {}
     }
     let meter = Meter::new(request.standards.budget);
     let mut tasks = plan::first_round(&brief, &draft);
     draft.owed_passes = tasks.iter().filter(|task| task.whole.is_some()).count();
     let mut revisions = 0;
     for round in 0..=request.standards.budget.revisions {
-        let calls: Vec<_> = tasks.iter().map(|task| drafting::call(&brief, &draft, task)).collect();
-        if round == 0 {
-            meter.admit(&calls)?;
-        }
+        let calls = tasks.iter().map(|task| drafting::call(&brief, &draft, task));
+        let calls = if round == 0 { meter.admit(calls)? } else { calls.collect() };
         revisions += u32::from(round > 0 && !calls.is_empty());
         let answers = meter.ask_all(models.reviewer.as_ref(), &calls).await;
         let retries = draft.take_in(&brief, tasks, answers);

@@ -48,6 +48,9 @@ pub(super) fn review(brief: &Brief, mut draft: Draft) -> Review {
             .notes
             .push(format!("Findings left out because they failed verification: {dropped}."));
     }
+    if let left_out @ 1.. = brief.context.replies_left_out {
+        review.notes.push(format!("Replies that the model had no room to read: {left_out}."));
+    }
     if let windows @ 2.. = brief.excerpts.windows.len() {
         review.notes.push(format!(
             "The document is too long for one reading, so the model looked for contradictions \

@@ -64,6 +64,14 @@ pub(super) fn carry_over(draft: &mut Draft, history: &History) {
     draft.recheck = Some(recheck);
 }
 
+/// For a review of the whole text. A model that reads afresh may overlook a dismissed fault or name
+/// it otherwise, and neither may end the dismissal.
+pub(super) fn keep_dismissed(draft: &mut Draft, history: &History) {
+    let dismissed = history.previous.dismissed.iter();
+    let carried = dismissed.filter_map(|dismissal| history.carried(&dismissal.finding));
+    draft.findings.extend(carried.map(|finding| Part::new(finding, Stage::Accepted)));
+}
+
 /// The earlier findings that an edit may have settled: every gap and contradiction, and the
 /// faults of wording that are closest to the new text.
 pub(super) fn open_findings(draft: &Draft, recheck: &Recheck, document: &Document) -> Vec<usize> {
