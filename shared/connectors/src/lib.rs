@@ -14,7 +14,7 @@ mod transport;
 
 use std::sync::Arc;
 
-use reqreview_settings::{SettingError, Settings};
+use reqreview_settings::{Setting, SettingError, Settings};
 use tokio::time::Instant;
 
 pub use confluence::Confluence;
@@ -29,15 +29,28 @@ use transport::Transport;
 /// Atlassian and Slack are each optional, and a bad setting for one leaves the other working.
 #[derive(Clone)]
 pub struct Connectors {
-    client: reqwest::Client,
+    atlassian_client: reqwest::Client,
+    slack_client: reqwest::Client,
     atlassian: Result<Arc<Login>, SettingError>,
     slack: Result<Arc<slack::Bot>, SettingError>,
 }
 
 impl Connectors {
     pub fn new(settings: &Settings) -> Result<Self, Error> {
+        let is_plain = |setting| {
+            settings.service_url(setting).ok().flatten().is_some_and(|url| url.scheme() == "http")
+        };
+        let is_atlassian_plain =
+            is_plain(Setting::ATLASSIAN_SITE_URL) || is_plain(Setting::ATLASSIAN_API_URL);
+        let atlassian_client = transport::client(is_atlassian_plain)?;
+        // Building a client reads the root certificates, so one serves both where it can.
+        let slack_client = match is_plain(Setting::SLACK_API_URL) {
+            is_plain if is_plain == is_atlassian_plain => atlassian_client.clone(),
+            is_plain => transport::client(is_plain)?,
+        };
         Ok(Self {
-            client: transport::client()?,
+            atlassian_client,
+            slack_client,
             atlassian: Login::from_settings(settings).map(Arc::new),
             slack: slack::Bot::from_settings(settings).map(Arc::new),
         })
@@ -67,6 +80,10 @@ impl Connectors {
     }
 
     fn transport(&self, service: Service, deadline: Instant) -> Transport {
-        Transport { client: self.client.clone(), service, deadline }
+        let client = match service {
+            Service::Confluence | Service::Jira => &self.atlassian_client,
+            Service::Slack => &self.slack_client,
+        };
+        Transport { client: client.clone(), service, deadline }
     }
 }

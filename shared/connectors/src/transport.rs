@@ -11,8 +11,10 @@ use tokio::time::{Instant, timeout};
 use crate::error::OPERATOR;
 use crate::{Error, Service, limits};
 
-pub(crate) fn client() -> Result<Client, Error> {
-    Client::builder()
+/// Plain HTTP is for loopback, and a proxy would see its credentials in the clear.
+pub(crate) fn client(is_plain: bool) -> Result<Client, Error> {
+    let client = if is_plain { Client::builder().no_proxy() } else { Client::builder() };
+    client
         .user_agent(concat!("reqreview/", env!("CARGO_PKG_VERSION")))
         // Where a credential may follow a redirect is for each client to decide.
         .redirect(redirect::Policy::none())
