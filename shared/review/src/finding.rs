@@ -45,6 +45,14 @@ impl Finding {
             .contains(&self.kind.as_str())
     }
 
+    /// For two findings on one clause. Models copy a little more or less of it each time.
+    pub(crate) fn faults_same_words(&self, other: &Self) -> bool {
+        match self.span.as_deref().zip(other.span.as_deref()) {
+            Some((ours, theirs)) => ours.contains(theirs) || theirs.contains(ours),
+            None => self.kind == other.kind,
+        }
+    }
+
     /// The topic without the differences of case and punctuation that models bring to it.
     pub(crate) fn topic_key(&self) -> String {
         let topic = self.topic.as_deref().unwrap_or_default();

@@ -35,11 +35,16 @@ impl Standards {
     /// Whether the clause stands under a heading in `skip_sections`.
     pub fn skips(&self, document: &Document, clause: &Clause) -> bool {
         !self.skip_sections.is_empty()
-            && document.headings(clause).any(|heading| {
+            && document.headings(clause).filter(|heading| is_title(heading)).any(|heading| {
                 let title = bare_title(&heading.text);
                 self.skip_sections.iter().any(|skipped| bare_title(skipped) == title)
             })
     }
+}
+
+/// A stray underline makes a heading of a whole paragraph, too long to read again for each clause.
+pub(crate) fn is_title(heading: &Clause) -> bool {
+    heading.text.len() <= 1024
 }
 
 /// Lets `Out of scope` match `4.2 Out of Scope:`.

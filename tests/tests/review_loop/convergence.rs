@@ -126,11 +126,27 @@ async fn dismissals_outlast_a_forced_review_that_finds_other_things() {
         commands: &commands,
         ..Request::new("spec.md", &document, &standards)
     };
-    let faults = Some(vec![("paid".to_owned(), Severity::High)]);
+    let faults =
+        Some(["paid", "paid promptly"].map(|word| (word.to_owned(), Severity::High)).to_vec());
     let script = Script::new(Reviewer { faults, ..Reviewer::default() });
     let second = script.try_review(request).await.unwrap();
     assert_eq!((second.status, spans(&second)), (Status::Verified, vec!["paid"]));
     assert_eq!((second.dismissed, second.unfollowed_commands), (first.dismissed, vec![]));
+}
+
+#[tokio::test]
+async fn a_dismissal_does_not_pass_to_other_words_of_its_clause() {
+    let faulting = |word: &str| {
+        let faults = Some(vec![(word.to_owned(), Severity::High)]);
+        Script::new(Reviewer { faults, ..Reviewer::default() })
+    };
+    // Nothing carries over from an unverified review.
+    let first = Review { status: Status::Unverified, ..faulting("promptly").review(REFUNDS).await };
+    let replies = [format!("dismiss {}: the contract sets it", first.findings[0].id)];
+    for (word, is_dismissed) in [("paid promptly", true), ("paid", false)] {
+        let second = again(&faulting(word), &first, REFUNDS, &replies).await;
+        assert_eq!(second.ready, is_dismissed, "{word}");
+    }
 }
 
 #[tokio::test]

@@ -31,9 +31,12 @@ pub(super) fn pass_on_ids<'a>(history: &History<'a>, findings: &mut [Finding]) -
             let heirs: Vec<ClauseId> = heirs.copied().collect();
             let heir = keys(earlier, &heirs, likeness).into_iter().find_map(|key| {
                 let mut candidates = waiting.get(&key)?.iter().copied();
+                // In a clause that has not changed, other words are another fault.
+                let may_move = !earlier.is_about_wording() || history.was_edited(earlier);
                 candidates.find(|&index| {
                     findings[index].id.is_empty()
                         && spans_the_same(earlier, &heirs, &findings[index])
+                        && (may_move || earlier.faults_same_words(&findings[index]))
                 })
             });
             heir.map(|index| findings[index].id.clone_from(&earlier.id)).is_none()

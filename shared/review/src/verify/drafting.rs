@@ -44,6 +44,7 @@ pub(super) fn call(brief: &Brief, draft: &Draft, task: &Task) -> Call {
     let mut user = Message::new(brief, &shown);
     user.ids("Judge", task.clauses.iter().copied());
     user.section("Candidates", candidates.iter().map(|finding| message::outline(finding)));
+    let between_clauses = candidates.iter().filter(|finding| !finding.is_about_wording()).count();
     let mut named = candidates;
     if let Some(recheck) = &draft.recheck {
         user.ids("Changed", recheck.changed.intersection(&shown).copied());
@@ -62,8 +63,8 @@ pub(super) fn call(brief: &Brief, draft: &Draft, task: &Task) -> Call {
 
     let kinds: Vec<&str> = named.iter().map(|finding| finding.kind.as_str()).collect();
     let gaps = task.whole.as_ref().map_or(0, |pass| pass.gap_limit);
-    let output =
-        BASE_OUTPUT_TOKENS + TOKENS_A_FINDING * (task.clauses.len() + task.findings.len() + gaps);
+    let findings = task.clauses.len() + task.findings.len() + gaps + between_clauses;
+    let output = BASE_OUTPUT_TOKENS + TOKENS_A_FINDING * findings;
     Call {
         purpose: if task.is_revision { Purpose::Revise } else { Purpose::Draft },
         system: instructions(

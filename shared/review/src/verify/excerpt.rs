@@ -6,6 +6,8 @@ use std::ops::Range;
 use aho_corasick::AhoCorasick;
 use reqreview_document::{Clause, ClauseId, Document};
 
+use crate::standards::is_title;
+
 /// Every call sees a document up to this size whole.
 const SHORT_BYTES: usize = 8 * 1024;
 /// The most text in one call: about 75,000 tokens, which leaves a grader room for the findings.
@@ -77,12 +79,14 @@ impl<'a> Excerpts<'a> {
 fn defined_term<'a>(document: &Document, clause: &'a Clause) -> Option<&'a str> {
     let text = clause.text.as_str();
     let in_glossary = || {
-        document.headings(clause).next().is_some_and(|heading| {
-            let title = heading.text.to_lowercase();
-            ["glossar", "definition", "terminology", "terms"]
-                .iter()
-                .any(|word| title.contains(word))
-        })
+        document.headings(clause).next().filter(|heading| is_title(heading)).is_some_and(
+            |heading| {
+                let title = heading.text.to_lowercase();
+                ["glossar", "definition", "terminology", "terms"]
+                    .iter()
+                    .any(|word| title.contains(word))
+            },
+        )
     };
     let before = |marks: &[&str]| marks.iter().find_map(|mark| Some(text.split_once(mark)?.0));
     let term = before(&[" means ", " refers to ", " is defined as ", " stands for "])

@@ -136,6 +136,7 @@ impl Draft {
         // Dropping a repeat, or a finding on text that is not under review, needs no model.
         let is_cited_well = !finding.clauses.is_empty() || finding.kind == kind::GAP;
         if (is_cited_well && !self.is_under_review(&finding))
+            || self.was_carried_over(&finding)
             || (failures.is_empty() && !said.insert(gates::identity(&finding)))
         {
             return faulted;
@@ -153,6 +154,18 @@ impl Draft {
             part.reject(&failure.criterion, failure.reason);
         }
         faulted
+    }
+
+    /// Whether an earlier review's finding stands on the same words. Those come first, with ids.
+    fn was_carried_over(&self, finding: &Finding) -> bool {
+        let mut carried = self.findings.iter().take_while(|part| !part.value.id.is_empty());
+        finding.is_about_wording()
+            && carried.any(|part| {
+                part.value.clauses.first() == finding.clauses.first()
+                    && part.stands()
+                    && part.value.is_about_wording()
+                    && part.value.faults_same_words(finding)
+            })
     }
 
     fn is_under_review(&self, finding: &Finding) -> bool {

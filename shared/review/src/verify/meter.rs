@@ -37,18 +37,21 @@ impl Meter {
     }
 
     /// Refuses before anything is paid for when the budget cannot cover drafting and grading.
-    /// Too many calls are not even built: each one looks through all of the rules' findings.
+    /// No call past the budget is built: each one looks through all of the rules' findings.
     pub fn admit(
         &self,
         drafts: impl ExactSizeIterator<Item = Call>,
     ) -> Result<Vec<Call>, ModelError> {
-        if drafts.len() < self.budget.calls as usize {
-            let drafts: Vec<Call> = drafts.collect();
-            if drafts.iter().map(input_estimate).sum::<u64>() * 2 <= self.budget.tokens {
-                return Ok(drafts);
-            }
+        let refusal = || self.over_budget("the document is too long for");
+        if drafts.len() >= self.budget.calls as usize {
+            return Err(refusal());
         }
-        Err(self.over_budget("the document is too long for"))
+        let mut drafting = 0;
+        let affordable = drafts.map(|call| {
+            drafting += input_estimate(&call);
+            if drafting * 2 <= self.budget.tokens { Ok(call) } else { Err(refusal()) }
+        });
+        affordable.collect()
     }
 
     /// Answers in the order of the calls.
