@@ -58,11 +58,19 @@ impl Publication {
         }
         frame.subject = Some(link(review.source.clone()));
         frame.how_to_dismiss = self.how_to_dismiss(&to.place);
-        frame.how_to_get_all = Some(match &self.subject_url {
-            Some(url) => format!("To get them all, run: reqreview review '{url}'"),
-            None => "To get them all, save the document and run: reqreview review FILE".into(),
-        });
+        frame.how_to_get_all = Some(self.how_to_get_all());
         (Content::Review(review), frame)
+    }
+
+    /// The command line defaults to the rules, whose findings would be others.
+    fn how_to_get_all(&self) -> String {
+        let Review { model, grader, .. } = &self.edition.record.review;
+        let mut command = format!("reqreview review --model {model}");
+        command.extend(grader.iter().filter(|it| *it != model).map(|it| format!(" --grader {it}")));
+        match &self.subject_url {
+            Some(url) => format!("To get them all, run: {command} '{url}'"),
+            None => format!("To get them all, save the document and run: {command} FILE"),
+        }
     }
 
     fn how_to_dismiss(&self, place: &Place) -> Option<String> {
