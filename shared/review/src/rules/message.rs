@@ -1,5 +1,7 @@
 //! Whether a chat message states a requirement at all.
 
+mod talk;
+
 use reqreview_document::{Clause, ClauseKind, Document};
 
 use super::prose::lexicon::*;
@@ -22,37 +24,79 @@ pub fn states_requirement(document: &Document) -> bool {
     let prose = Prose::new(document, &lower, &standards);
     let in_english = prose.statements.iter().any(|statement| {
         statement.clause.kind == ClauseKind::TableRow
-            || statement.tokens.split(|token| token.word == ":").any(is_claim)
+            || statement.tokens.split_inclusive(|token| token.is(": ? !")).any(holds_claim)
     });
     in_english || prose.foreign.iter().any(|clause| is_foreign_claim(clause))
 }
 
-fn is_claim(tokens: &[Token]) -> bool {
+/// Talk about the people in the chat is left out, and what stands beside it must be a sentence.
+fn holds_claim(tokens: &[Token]) -> bool {
     let is_question = tokens.last().is_some_and(|last| last.word == "?");
-    let words: Vec<_> = (tokens.iter().filter(|token| !token.has(PUNCTUATION)))
-        .skip_while(|token| token.is(COURTESIES))
-        .collect();
-    let [first, second, rest @ ..] = &words[..] else { return false };
-    let is_chat = refers_to_chat(&words);
+    let whole = words(tokens);
+    let parts: Vec<_> = tokens.split(|token| token.is(", ; - – —")).map(words).collect();
+    let is_story = whole.first().is_some_and(|first| first.is("as"))
+        && whole.windows(2).any(|pair| pair[0].is("i") && pair[1].is("want need can"));
+    if is_question || is_story || parts.iter().all(|part| talk::start(part).is_none()) {
+        return is_claim(&whole, is_question);
+    }
+    let thanks = whole.iter().any(|word| word.is(talk::THANKS));
+    let finite = if thanks { MODAL } else { MODAL | BE | VERB_S };
+    obliges_a_thing(&whole)
+        || parts.iter().any(|part| {
+            let rest = &part[..talk::start(part).unwrap_or(part.len())];
+            let is_finite = rest.iter().skip(1).any(|it| it.has(finite) || it.is("need want"));
+            is_finite && is_claim(rest, false)
+        })
+}
+
+fn words<'t, 'a>(tokens: &'t [Token<'a>]) -> Vec<&'t Token<'a>> {
+    let words = tokens.iter().filter(|token| !token.has(PUNCTUATION));
+    words.skip_while(|token| token.is(COURTESIES)).collect()
+}
+
+fn is_claim(words: &[&Token], is_question: bool) -> bool {
+    let [first, second, rest @ ..] = words else { return false };
+    let is_chat = refers_to_chat(words);
     let mentions_review = words.iter().any(|token| token.is(REVIEWING));
+    if !is_question && !is_chat && wishes_of_a_thing(words) {
+        return true;
+    }
     if is_question || (mentions_review && (is_chat || is_speaker_or_link(first))) {
-        return obliges_a_thing(&words) && !first.is("can could would will do does");
+        return obliges_a_thing(words) && !first.is("can could would will do does");
     }
     if first.is(REVIEWING) {
         // "Review the API responds fast" holds a sentence, and "review the refund request" none.
         let has_own_verb = words[1..words.len() - 1].iter().any(|word| word.has(BE | VERB_S));
         let has_subject = !second.has(PREPOSITION | SUBORDINATOR) && !is_speaker_or_link(second);
-        return obliges_a_thing(&words) || (has_own_verb && has_subject);
+        return obliges_a_thing(words) || (has_own_verb && has_subject);
     }
     let obliges = words[1..].iter().any(|token| token.is("shall must should"));
     let wishes = words.windows(2).any(|pair| pair[0].is("i we") && pair[1].is("want need"));
     if (obliges && !first.is("you i")) || (wishes && !is_chat) {
         return true;
     }
-    let has_verb = words.iter().any(|token| token.has(MODAL | BE | VERB | VERB_S | PARTICIPLE));
+    let has_verb = first.has(VERB | VERB_S) || words.windows(2).any(|it| is_verb(it[0], it[1]));
     let has_figure = words.iter().any(|token| token.has(NUMBER)) && rest.len() > 1;
-    let is_sentence = !rest.is_empty() || second.has(VERB | VERB_S);
+    let is_sentence = rest.iter().any(|word| !word.word.starts_with("http"))
+        || (first.has(PLURAL) && second.has(VERB))
+        || second.has(VERB_S);
     is_sentence && (has_verb || has_figure) && !first.is(OPENS_CHAT) && !is_chat
+}
+
+/// Many verbs are nouns too, as in the title "New refund flow".
+fn is_verb(before: &Token, word: &Token) -> bool {
+    word.has(MODAL | BE)
+        || (word.has(VERB_S | PARTICIPLE) && !before.has(DETERMINER | PREPOSITION | ADJECTIVE))
+        || (word.has(VERB) && (before.has(PLURAL | PRONOUN | ADVERB | NEGATION) || before.is("to")))
+}
+
+/// "We need managers to review refunds", unlike "we need someone to review it".
+fn wishes_of_a_thing(words: &[&Token]) -> bool {
+    let [speaker, wish, thing, rest @ ..] = words else { return false };
+    speaker.is("i we")
+        && wish.is("want need")
+        && thing.has(PLURAL)
+        && rest.first().is_some_and(|next| next.is("to"))
 }
 
 /// "Above 500 EUR" and "attached files" point at nothing in the conversation.
