@@ -12,7 +12,7 @@ use crate::atlassian::{Call, Created, checked_id, id};
 use crate::transport::Reply;
 use crate::{Error, limits};
 
-const PAGE_SIZE: usize = 100;
+pub(super) const PAGE_SIZE: usize = 100;
 
 #[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
 #[serde(from = "CommentJson")]
@@ -127,10 +127,18 @@ impl Jira {
         adf: &Value,
         properties: &BTreeMap<String, Value>,
     ) -> Result<(), Error> {
-        let path = comment_path(key, id)? + "?notifyUsers=false";
+        let path = comment_path(key, id)? + "?notifyUsers=false&expand=properties";
         let call = Call::new(Method::PUT, path, format!("edit its comment on ticket {key}"), WRITE)
             .with(internal(adf, properties));
-        self.written(&call, self.0.send(&call).await?).map(drop)
+        let reply = self.written(&call, self.0.send(&call).await?)?;
+        let stored = reply.json::<Comment>().map(|it| it.properties).unwrap_or_default();
+        // Backwards, so that a key is written after those that it is a prefix of.
+        for (key, value) in properties.iter().rev() {
+            if stored.get(key) != Some(value) {
+                self.set_comment_property(id, key, value).await?;
+            }
+        }
+        Ok(())
     }
 
     async fn comments_from(&self, key: &str, start: usize) -> Result<Listing, Error> {

@@ -2,6 +2,7 @@
 
 mod comments;
 mod issues;
+mod properties;
 
 use reqwest::Method;
 use serde::de::DeserializeOwned;

@@ -24,7 +24,8 @@ pub struct Ticket {
 
 /// Our posts, and people's comments since we first reviewed the ticket itself.
 pub async fn read(jira: &Jira, key: &str) -> Result<(History, Vec<Comment>), Error> {
-    let (us, comments) = try_join(jira.account(), jira.comments(key)).await?;
+    let (us, mut comments) = try_join(jira.account(), jira.comments(key)).await?;
+    jira.fill_properties(&mut comments, &us).await?;
     let (mut posts, mut replies) = (Vec::new(), Vec::new());
     let mut has_own_review = false;
     for mut comment in comments {
@@ -60,10 +61,13 @@ impl Destination for Ticket {
     }
 
     async fn edit(&self, post: &Post, part: &Part<'_>, until: Instant) -> Result<(), Error> {
-        // Old state is blanked: a full review that becomes counts must leave no quote behind.
-        let mut all: Properties = post.state.keys().map(|key| (key.clone(), json!({}))).collect();
-        all.extend(properties(part));
-        self.connectors.jira(until)?.edit_comment(&self.key, &post.id, &part.body, &all).await
+        let jira = self.connectors.jira(until)?;
+        // A full review that becomes counts must leave no quote behind. Deleted first, because a
+        // finished edit is not tried again.
+        for key in post.state.keys().filter(|key| !part.state.contains_key(*key)) {
+            jira.delete_comment_property(&post.id, key).await?;
+        }
+        jira.edit_comment(&self.key, &post.id, &part.body, &properties(part)).await
     }
 }
 

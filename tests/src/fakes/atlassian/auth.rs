@@ -70,7 +70,7 @@ fn as_anonymous(path: &[&str]) -> Response {
 fn scope(method: &str, path: &[&str]) -> &'static str {
     match (method, path) {
         (_, ["rest", .., "myself"]) => "read:jira-user",
-        ("GET", ["rest", ..]) => "read:jira-work",
+        ("GET", ["rest", ..]) | (_, ["rest", .., "comment", "list"]) => "read:jira-work",
         (_, ["rest", ..]) => "write:jira-work",
         (_, [.., "user", "current"]) => "read:confluence-user",
         (_, ["wiki", "rest", ..]) => "read:confluence-content.all",

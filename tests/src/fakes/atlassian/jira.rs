@@ -1,11 +1,11 @@
 //! Jira's issues, links and comments.
 
-use axum::response::Response;
+use axum::response::{IntoResponse, Response};
 use serde_json::{Value, json};
 
 use super::site::fits_property;
 use super::{Comment, Site, Ticket, adf};
-use crate::fakes::api::{Request, answer, items, text};
+use crate::fakes::api::{Request, answer, items, status, text};
 
 const COMMENT_CHARACTERS: usize = 32_767;
 const COMMENTS: usize = 5_000;
@@ -13,6 +13,8 @@ const COMMENTS: usize = 5_000;
 pub(super) fn v3(site: &mut Site, request: &Request, path: &[&str]) -> Response {
     match (request.method.as_str(), path) {
         ("GET", ["myself"]) => answer(200, site.account().to_json()),
+        ("POST", ["comment", "list"]) => by_ids(site, request),
+        (_, ["comment", id, "properties", key]) => on_property(site, request, id, key),
         (_, ["issue", key, rest @ ..]) => match current_key(site, key) {
             Some(key) => on_issue(site, request, &key, rest),
             None => missing_issue(),
@@ -63,6 +65,33 @@ fn on_issue(site: &mut Site, request: &Request, key: &str, path: &[&str]) -> Res
     }
 }
 
+fn by_ids(site: &Site, request: &Request) -> Response {
+    let json = request.json();
+    let ids = items(&json["ids"]);
+    if !(1..=1000).contains(&ids.len()) || !ids.iter().all(Value::is_u64) {
+        return error(400, "Give 1 to 1000 comment ids.");
+    }
+    let comments = ids.iter().filter_map(|id| site.comments.get(&id.to_string()));
+    let with_properties = expands(request, "properties");
+    let values: Vec<Value> =
+        comments.map(|one| to_json(one, &Ticket::default(), with_properties)).collect();
+    answer(200, json!({ "isLast": true, "total": values.len(), "values": values }))
+}
+
+fn on_property(site: &mut Site, request: &Request, id: &str, key: &str) -> Response {
+    let Some(comment) = site.comments.get_mut(id) else { return error(404, "No such comment.") };
+    match request.method.as_str() {
+        "PUT" if !fits_property(key, &request.json()) => error(400, "The value is too long."),
+        "PUT" => {
+            let old = comment.properties.insert(key.into(), request.json());
+            status(if old.is_some() { 200 } else { 201 }).into_response()
+        }
+        "DELETE" if comment.properties.remove(key).is_some() => status(204).into_response(),
+        "DELETE" => error(404, "No such property."),
+        _ => error(405, "No such route"),
+    }
+}
+
 fn expands(request: &Request, what: &str) -> bool {
     request.query("expand").is_some_and(|expand| expand.split(',').any(|one| one == what))
 }
@@ -86,13 +115,13 @@ fn issue(key: &str, ticket: &Ticket, request: &Request) -> Value {
     issue
 }
 
-fn to_json(comment: &Comment, ticket: &Ticket, request: &Request) -> Value {
+fn to_json(comment: &Comment, ticket: &Ticket, with_properties: bool) -> Value {
     let mut json = json!({
         "id": comment.id, "author": comment.author.to_json(), "body": comment.body,
         "created": "2027-01-02T12:00:00.000+0000",
         "jsdPublic": !(ticket.is_service_desk && comment.is_internal()),
     });
-    if expands(request, "properties") {
+    if with_properties {
         let properties = comment.properties.iter();
         json["properties"] =
             properties.map(|(key, value)| json!({ "key": key, "value": value })).collect();
@@ -108,7 +137,9 @@ fn list(site: &Site, request: &Request, key: &str) -> Response {
     let start = request.number("startAt").unwrap_or(0);
     let size = request.number("maxResults").unwrap_or(100).min(100).min(site.page_size);
     let page = all.iter().skip(start).take(size);
-    let page: Vec<Value> = page.map(|one| to_json(one, &site.tickets[key], request)).collect();
+    let with_properties = expands(request, "properties") && !site.ignores_properties;
+    let page: Vec<Value> =
+        page.map(|one| to_json(one, &site.tickets[key], with_properties)).collect();
     answer(
         200,
         json!({ "startAt": start, "maxResults": size, "total": all.len(), "comments": page }),
@@ -128,10 +159,14 @@ fn write(site: &mut Site, request: &Request, key: &str, replaces: Option<&str>) 
         return error(400, "The property's value is too long.");
     }
     let ticket = site.tickets[key].clone();
+    let is_ignored = site.ignores_properties && replaces.is_some();
     let comment = match replaces.and_then(|id| site.comments.get_mut(id)) {
         Some(comment) => {
             comment.body = body.clone();
             comment.version += 1;
+            if is_ignored {
+                return answer(200, to_json(comment, &ticket, false));
+            }
             // The worst case, since none is documented: an edit that says nothing makes it public.
             comment.properties.remove("sd.public.comment");
             comment
@@ -140,5 +175,8 @@ fn write(site: &mut Site, request: &Request, key: &str, replaces: Option<&str>) 
     };
     let properties = properties.iter().map(|one| (text(&one["key"]).into(), one["value"].clone()));
     comment.properties.extend(properties);
-    answer(if replaces.is_some() { 200 } else { 201 }, to_json(comment, &ticket, request))
+    answer(
+        if replaces.is_some() { 200 } else { 201 },
+        to_json(comment, &ticket, expands(request, "properties")),
+    )
 }

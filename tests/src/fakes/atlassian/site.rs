@@ -125,6 +125,8 @@ pub struct Site {
     /// Refused at the gateway.
     pub missing_scopes: Vec<&'static str>,
     pub has_linking: bool,
+    /// Whether Jira ignores properties when it lists a ticket's comments or edits one.
+    pub ignores_properties: bool,
     /// The most entries that any listing gives at once.
     pub page_size: usize,
     pub pages: HashMap<String, Page>,
@@ -144,6 +146,7 @@ impl Default for Site {
             api_token: API_TOKEN.into(),
             missing_scopes: Vec::new(),
             has_linking: true,
+            ignores_properties: false,
             page_size: 250,
             pages: HashMap::new(),
             tickets: HashMap::new(),
