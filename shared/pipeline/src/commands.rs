@@ -8,7 +8,7 @@ use reqreview_review::Command;
 
 use crate::history::History;
 use crate::reference::{Reference, Stamp};
-use crate::run::Run;
+use crate::run::{Run, passing};
 
 /// Replies are read under this many of our newest posts. Each costs a call.
 const POSTS: usize = 200;
@@ -77,8 +77,13 @@ async fn replies_under(
     for _ in 0..DEPTH {
         let listings = stream::iter(parents).map(|id| async move {
             match confluence.replies(&id).await {
-                // Deleted since it was listed.
-                Err(Error::NotFound(_)) => Ok(Vec::new()),
+                // Deleted since it was listed, or a glitch. Going on could reopen dismissed
+                // findings, and the next attempt lists the comments afresh.
+                Err(Error::NotFound(_)) => {
+                    let why = "Confluence did not give the replies to an earlier review, which \
+                               may dismiss findings.";
+                    Err(passing(why.into(), None))
+                }
                 other => other,
             }
         });
@@ -96,5 +101,19 @@ fn typed(reply: Result<Document, ReadError>, by: &str, id: &str) -> Vec<Command>
     if lines.last().is_some_and(|line| Reference::parse(line).is_some()) {
         return Vec::new();
     }
-    lines.iter().filter_map(|line| Command::parse(line, by, id)).collect()
+    lines.iter().flat_map(|line| in_line(line, by, id)).collect()
+}
+
+/// A command may open any sentence of a line. Its reason runs on to the next command.
+pub fn in_line(line: &str, by: &str, id: &str) -> Vec<Command> {
+    let (mut starts, mut offset) = (vec![0], 0);
+    for sentence in line.split_inclusive(['.', '!', '?']) {
+        let is_command = Command::parse(sentence, by, id).is_some_and(|it| it.has_ids());
+        if offset > 0 && is_command && !sentence.ends_with('?') {
+            starts.push(offset);
+        }
+        offset += sentence.len();
+    }
+    starts.push(line.len());
+    starts.windows(2).filter_map(|at| Command::parse(&line[at[0]..at[1]], by, id)).collect()
 }

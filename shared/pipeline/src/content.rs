@@ -8,6 +8,9 @@ use crate::run::Run;
 use crate::state::Edition;
 use crate::work::{Place, Recipient};
 
+/// Opens the note that the review is missing where the document lives.
+pub const NOT_POSTED: &str = "The review could not be posted on";
+
 pub enum Content<'a> {
     Review(&'a Review),
     /// For readers who may not be allowed to see the document.
@@ -51,13 +54,15 @@ impl Publication {
         let link = |text| Link { text, url: self.subject_url.clone() };
         let mut frame = frame_for(to);
         frame.version = self.edition.page_version.map(|number| format!("version {number}"));
+        let is_at_home = !to.notes.iter().any(|note| note.text.starts_with(NOT_POSTED));
         if let Some(reason) = self.quoting.reason_for_counts(&self.subject, &to.place) {
             frame.notes.insert(0, reason.into());
-            let link = link(format!("Read the review on {}", self.subject));
+            let lead = if is_at_home { "Read the review on" } else { "Reviewed:" };
+            let link = link(format!("{lead} {}", self.subject));
             return (Content::Counts(review, link), frame);
         }
         frame.subject = Some(link(review.source.clone()));
-        frame.how_to_dismiss = self.how_to_dismiss(&to.place);
+        frame.how_to_dismiss = self.how_to_dismiss(&to.place).filter(|_| is_at_home);
         frame.how_to_get_all = Some(self.how_to_get_all());
         (Content::Review(review), frame)
     }

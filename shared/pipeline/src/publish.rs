@@ -6,7 +6,7 @@ use futures::future::{join, join_all};
 use reqreview_connectors::Error;
 use tokio::time::Instant;
 
-use crate::content::Publication;
+use crate::content::{NOT_POSTED, Publication};
 use crate::plan::{Message, Written};
 use crate::report::Ending;
 use crate::run::Run;
@@ -31,7 +31,7 @@ pub async fn publish(
         && !refusal.is_passing()
     {
         // The others point to a review that is not there, and only they can name the fix.
-        let note = format!("The review could not be posted on {}. {refusal}", publication.subject);
+        let note = format!("{NOT_POSTED} {}. {refusal}", publication.subject);
         for (target, result) in targets.iter_mut().zip(&results).skip(1) {
             target.to.notes.push(note.clone().into());
             if result.is_ok()

@@ -70,6 +70,11 @@ impl Command {
         Some(Self { by: by.to_owned(), verb, ids, reason, origin: origin.to_owned() })
     }
 
+    /// False for a mistyped id, and for prose such as "Dismiss button: closes the dialog".
+    pub fn has_ids(&self) -> bool {
+        self.ids.iter().all(|id| is_id(id))
+    }
+
     /// The keys under which this command's dismissals of the `ended` findings are remembered.
     pub(crate) fn keys_for(&self, ended: &HashSet<&str>) -> Vec<String> {
         let ids = self.ids.iter().filter(|id| ended.contains(id.as_str()));
@@ -159,9 +164,9 @@ impl Review {
                     ever_dismissed.insert(id);
                 }
                 let obstacle = match command.verb {
-                    Verb::Dismiss if lapsed.contains(&command.key(id)) => {
-                        Some("the finding's text has changed since")
-                    }
+                    Verb::Dismiss if lapsed.contains(&command.key(id)) => Some(
+                        "it has lapsed, as the finding was fixed or its text has changed since",
+                    ),
                     // Reopened and then fixed: it was followed at the time.
                     Verb::Reopen if ever_dismissed.contains(id) => {
                         in_force.remove(id.as_str()).and(None)

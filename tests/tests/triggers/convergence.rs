@@ -3,6 +3,7 @@
 use regex::Regex;
 use reqreview_tests::fakes::atlassian::{Comment, Person, adf};
 use reqreview_tests::fakes::reviewer::{Gap, Reviewer};
+use reqreview_tests::fakes::server::Fault;
 use serde_json::json;
 
 use crate::team::*;
@@ -250,4 +251,22 @@ async fn a_pages_finding_is_dismissed_only_under_its_review_on_the_page() {
     for place in [&page, &ticket] {
         assert_says(&team.only_post(place).text(), &["verified, ready", "the SLA sets it"]);
     }
+}
+
+#[tokio::test]
+async fn a_command_may_open_any_sentence_and_outlasts_a_failed_read_of_the_replies() {
+    let team = Team::start().await;
+    team.model.set_reviewer(faulting(VAGUE));
+    let author = Author::new(&team, false, "We shall pay promptly.\nThe log shall be robust.");
+    let first = author.press().await;
+    let [promptly, robust] = ["promptly", "robust"].map(|it| id_of(&first, it));
+    author.reply(&format!("Thanks! dismiss {promptly}: contract. Dismiss {robust}: see 4.2. Ops"));
+    author.reply(&format!("Hm. Reopen {robust}?"));
+    let dismissals = ["Ada Author: contract.\n", "Ada Author: see 4.2. Ops"];
+    assert_says(&author.press().await, &dismissals);
+
+    team.network.fail_once("GET", "/children", Fault::status(404));
+    team.press_page(&author.place).await;
+    team.drain().await;
+    assert_says(&team.only_post(&author.place).text(), &dismissals);
 }

@@ -145,3 +145,60 @@ async fn a_page_that_takes_no_comments_still_gives_the_ticket_its_review() {
     assert_reviews(&post, "gift");
     assert_says(&post, &["Confluence administrator"]);
 }
+
+#[tokio::test]
+async fn a_description_that_only_points_at_a_page_stands_for_that_page() {
+    let team = Team::start().await;
+    let paragraph = |node| json!({ "type": "paragraph", "content": [node] });
+    let link = json!([{ "type": "link", "attrs": { "href": "URL" } }]);
+    for block in [
+        paragraph(json!({ "type": "text", "text": "See URL." })),
+        paragraph(json!({ "type": "text", "text": "Refunds must be fast", "marks": link })),
+        paragraph(json!({ "type": "inlineCard", "attrs": { "url": "URL" } })),
+        json!({ "type": "blockCard", "attrs": { "url": "URL" } }),
+    ] {
+        let page = team.atlassian.add_page(&storage("page"));
+        let key = format!("PAY-{page}");
+        let text = json!({ "type": "doc", "version": 1, "content": [block] }).to_string();
+        let description = text.replace("URL", &team.atlassian.page_url(&page)).parse().unwrap();
+        team.atlassian.add_ticket(&key, "Refunds", "");
+        team.atlassian.change_ticket(&key, |ticket| ticket.description = description);
+        team.review(&key).await;
+        assert_reviews(&team.only_post(&key).text(), "page");
+    }
+
+    let url = team.atlassian.page_url(&team.atlassian.add_page(&storage("page")));
+    team.atlassian.add_ticket("PAY-7", "Refunds", &format!("{} See {url}", requirement("own")));
+    team.review("PAY-7").await;
+    assert_reviews(&team.only_post("PAY-7").text(), "own");
+    assert_says(&team.only_post("PAY-7").text(), &["refers to was not read"]);
+}
+
+#[tokio::test]
+async fn a_jira_that_ignores_properties_gets_one_review_and_keeps_no_withdrawn_state() {
+    let team = Team::start().await;
+    team.atlassian.site().ignores_properties = true;
+    let page = team.atlassian.add_page(&storage("gift"));
+    let ticket = team.ticket_for(&page);
+    team.review(&ticket).await;
+    let first = team.only_post(&ticket);
+    assert!(first.properties.contains_key("reqreview-state-0"));
+
+    team.atlassian.change_page(&page, |page| page.restricted_to = Some("user"));
+    team.review(&ticket).await;
+    let counts = team.only_post(&ticket);
+    assert_omits(&counts.everything(), &["gift", "reqreview-state"]);
+    assert_ne!(counts.properties["reqreview"], first.properties["reqreview"]);
+}
+
+#[tokio::test]
+async fn counts_do_not_point_to_a_review_that_the_page_refused() {
+    let team = Team::start().await;
+    let page = Page { may_comment: false, restricted_to: Some("user"), ..Page::new(&storage("x")) };
+    let ticket = team.ticket_for(&team.atlassian.add(page));
+    team.press_ticket(&ticket).await;
+    team.drain().await;
+    let post = team.only_post(&ticket).text();
+    assert_says(&post, &[VERDICT, "could not be posted"]);
+    assert_omits(&post, &["Read the review"]);
+}

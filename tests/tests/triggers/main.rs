@@ -4,6 +4,7 @@ mod confluence;
 mod convergence;
 mod corpus;
 mod jira;
+mod slack_chat;
 mod slack_delivery;
 mod slack_documents;
 mod team;

@@ -2,7 +2,7 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use reqreview_tests::fakes::server::Fault;
+use reqreview_tests::fakes::server::{Answer, Fault};
 use reqreview_tests::fakes::slack::{BOT, BOT_USER, CHANNEL, DM, Said};
 use reqreview_tests::harness::{Options, SIGNING_SECRET, events};
 use serde_json::{Value, json};
@@ -128,4 +128,18 @@ async fn a_long_review_arrives_whole_in_several_posts_and_pings_nobody() {
     for post in team.slack.posts(&said) {
         assert_omits(&post.message.to_string(), &["<!channel>"]);
     }
+}
+
+#[tokio::test]
+async fn our_posts_are_known_by_their_metadata_when_slack_will_not_say_who_we_are() {
+    let team = Team::start().await;
+    let refusal = Answer::new(200).body(json!({ "ok": false, "error": "access_denied" }));
+    team.network.fail_always("POST", "/auth.test", Fault::Answer(refusal));
+    let said = mention(&team, "gift");
+    team.ask(&said).await;
+    let settings = [team.slack.settings(), team.model.settings()].concat();
+    let later = Team::with(Options::default().defaults(settings)).await;
+    assert_eq!(later.request(&retry(&said, 3)).await.status, 200);
+    assert_eq!(later.settle().await, 1);
+    assert_thread_reviews(&team.answers(&said), "gift");
 }

@@ -49,12 +49,21 @@ async fn a_short_mention_reviews_the_parent_with_the_replies_as_context() {
 #[tokio::test]
 async fn a_request_worded_like_a_requirement_is_not_the_document() {
     let team = Team::start().await;
-    for text in ["please review, we must ship it today", "we need to get this checked"] {
+    for text in [
+        "please review, we must ship it today",
+        "we need to get this checked",
+        "can you check if this is ready? We need to ship it by Friday",
+    ] {
         let parent = team.slack.say(CHANNEL, requirement("parent"));
         let answers = team.ask(&team.slack.reply(&parent, format!("{BOT} {text}"))).await;
         assert_thread_reviews(&answers, "parent");
     }
-    for text in ["<URL> needs a review before we ship", "<URL|Refunds must be fast>"] {
+    for text in [
+        "<URL> needs a review before we ship",
+        "<URL|Refunds must be fast>",
+        "can you review <URL>? We need to ship by Friday",
+        "Hi team, we will discuss <URL> tomorrow. Can you review it?",
+    ] {
         let page = team.atlassian.add_page(&storage("linked"));
         let text = text.replace("URL", &team.atlassian.page_url(&page));
         team.ask(&team.slack.say(CHANNEL, format!("{BOT} {text}"))).await;

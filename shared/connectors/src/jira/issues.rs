@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 
 use super::{Jira, READ, issue_path};
 use crate::atlassian::Call;
-use crate::{Error, Link, PageLink};
+use crate::{Error, Link, PageLink, Site};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Issue {
@@ -39,6 +39,38 @@ impl Issue {
         }
         json!({ "type": "doc", "version": 1, "content": content })
     }
+
+    /// Our pages whose addresses are in the fields, each once, and the fields without those links
+    /// as one ADF document.
+    pub fn pages_in_fields(&self, site: &Site) -> (Vec<PageLink>, Value) {
+        let mut content = self.fields.iter().flat_map(|field| field.content.clone()).collect();
+        let (mut pages, mut seen) = (Vec::new(), HashSet::new());
+        take_pages(&mut content, site, &mut pages);
+        pages.retain(|page| seen.insert(page.clone()));
+        (pages, json!({ "type": "doc", "version": 1, "content": content }))
+    }
+}
+
+/// An address is a card, a link's target or plain text.
+fn take_pages(nodes: &mut Vec<Value>, site: &Site, pages: &mut Vec<PageLink>) {
+    let page = |url: &str| match site.link(url)? {
+        Link::Page(page) => Some(page),
+        Link::Ticket(_) => None,
+    };
+    nodes.retain_mut(|node| {
+        let marks = node["marks"].as_array().into_iter().flatten();
+        let targets = marks.map(|mark| &mark["attrs"]["href"]).chain([&node["attrs"]["url"]]);
+        if let Some(linked) = targets.filter_map(Value::as_str).find_map(page) {
+            pages.push(linked);
+            return false;
+        }
+        let words = node["text"].as_str().unwrap_or_default().split_whitespace();
+        pages.extend(words.filter_map(|word| page(word.trim_matches(['(', ')', '.', ',']))));
+        if let Some(Value::Array(children)) = node.get_mut("content") {
+            take_pages(children, site, pages);
+        }
+        true
+    });
 }
 
 #[derive(Deserialize)]

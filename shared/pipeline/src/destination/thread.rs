@@ -1,8 +1,8 @@
 //! A Slack thread. The reference is in a message's metadata, and no state is kept.
 
 use async_trait::async_trait;
-use futures::future::try_join;
-use reqreview_connectors::slack::{self, Identity, Metadata};
+use futures::future::join;
+use reqreview_connectors::slack::{self, Identity, Message, Metadata};
 use reqreview_connectors::{Connectors, Error, Slack};
 use reqreview_render::{self as render, Frame};
 use reqreview_review::Status;
@@ -24,25 +24,41 @@ pub struct Thread {
     pub request_ts: String,
 }
 
-/// Our posts, and all of the thread that is within the limit.
+pub struct Seen {
+    pub history: History,
+    /// All of it that is within the limit.
+    pub thread: slack::Thread,
+    /// `None` when Slack would not say who we are.
+    pub us: Option<Identity>,
+}
+
 pub async fn read(
     slack: &Slack,
     channel: &str,
     root_ts: &str,
     request_ts: &str,
-) -> Result<(History, slack::Thread), Error> {
-    let (us, thread) = try_join(slack.identity(), slack.thread(channel, root_ts, None)).await?;
+) -> Result<Seen, Error> {
+    let (us, thread) = join(slack.identity(), slack.thread(channel, root_ts, None)).await;
+    let (us, thread) = (us.ok(), thread?);
     let history = if thread.is_complete {
-        history(&us, &thread)
+        history(us.as_ref(), &thread)
     } else {
         // The pages that were left out may hold our answer, which comes after its request.
-        history(&us, &slack.thread(channel, root_ts, Some(request_ts)).await?)
+        history(us.as_ref(), &slack.thread(channel, root_ts, Some(request_ts)).await?)
     };
-    Ok((history, thread))
+    Ok(Seen { history, thread, us })
 }
 
-fn history(us: &Identity, thread: &slack::Thread) -> History {
-    History::new(thread.messages.iter().filter(|message| us.wrote(message)).filter_map(|message| {
+/// Without our identity, our metadata has to do. Only an app can attach any.
+pub fn is_ours(us: Option<&Identity>, message: &Message) -> bool {
+    match us {
+        Some(us) => us.wrote(message),
+        None => message.metadata().is_some_and(|metadata| metadata.event_type == EVENT_TYPE),
+    }
+}
+
+fn history(us: Option<&Identity>, thread: &slack::Thread) -> History {
+    History::new(thread.messages.iter().filter(|it| is_ours(us, it)).filter_map(|message| {
         let metadata = message.metadata().filter(|metadata| metadata.event_type == EVENT_TYPE)?;
         let reference = Reference::parse(metadata.event_payload["reference"].as_str()?)?;
         Some(Post::new(message.ts().to_owned(), reference))
@@ -61,7 +77,7 @@ impl Destination for Thread {
 
     async fn look(&self, until: Instant) -> Result<History, Error> {
         let slack = self.connectors.slack(until)?;
-        Ok(read(&slack, &self.channel, &self.root_ts, &self.request_ts).await?.0)
+        Ok(read(&slack, &self.channel, &self.root_ts, &self.request_ts).await?.history)
     }
 
     async fn create(&self, part: &Part<'_>, until: Instant) -> Result<String, Error> {

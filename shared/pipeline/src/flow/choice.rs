@@ -12,6 +12,7 @@ use crate::source;
 /// Slack allows a message ten.
 const FILES: usize = 10;
 const FOREIGN_LINKS: usize = 3;
+const CAPTION_WORDS: usize = 12;
 
 pub enum Choice {
     File { name: String, document: Document },
@@ -67,6 +68,13 @@ pub async fn choose(
     let unopened = |host| format!("Could not open the link to {host}: {reach}.");
     passed_over.extend(linked_hosts(message.text()).take(FOREIGN_LINKS).map(unopened));
     Ok(None)
+}
+
+/// A few words that state no requirement. "No findings" in them would read as a document's pass.
+pub fn is_caption(document: &Document) -> bool {
+    let prose = document.clauses.iter().filter(|clause| clause.kind.is_prose());
+    let mut words = prose.flat_map(|clause| clause.text.split_whitespace());
+    words.nth(CAPTION_WORDS).is_none() && !states_requirement(document)
 }
 
 /// The inner error is for the person who shared the file. The outer one passes.

@@ -1,5 +1,6 @@
 //! From a task to its ending. Each kind of subject has its own way to its document.
 
+mod chat;
 mod choice;
 mod delivery;
 mod page;

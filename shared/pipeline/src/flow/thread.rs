@@ -1,12 +1,13 @@
 //! A Slack mention or direct message.
 
 use futures::future::{join, try_join};
-use reqreview_connectors::slack::{self, Message};
+use reqreview_connectors::slack::Message;
 use reqreview_connectors::{Error, Slack};
 use reqreview_document::{Document, read_slack};
 use reqreview_triggers::SlackMessage;
 
-use super::choice::{Choice, choose};
+use super::chat::{asks_for_review, is_command, is_pleasantry};
+use super::choice::{Choice, choose, is_caption};
 use super::{Found, place_of};
 use crate::content::Publication;
 use crate::destination::thread;
@@ -25,10 +26,13 @@ const HELP: &str = "I found nothing to review. Send me requirements as text, as 
                     mention me in the thread under them.";
 const UNCHANGED: &str = "I checked again: the text is unchanged, so my review above stands. Send \
                          a new version to have it reviewed.";
-const PLEASANTRIES: [&str; 17] = [
-    "thanks", "thank", "you", "thx", "ty", "cheers", "ok", "okay", "great", "nice", "perfect",
-    "got", "it", "a", "lot", "so", "much",
-];
+const NO_COMMANDS: &str = "Findings cannot be dismissed or reopened in Slack. For a Confluence \
+                           page, reply to the review on the page; for a Jira ticket, comment on \
+                           the ticket. Then ask for the review again.";
+const NOT_ASKED: &str = "I took that as a remark, and reviewed nothing. Send me requirements, or \
+                         say \u{201c}review\u{201d} to have this thread's first message reviewed.";
+const MERE_TITLE: &str = "The message that starts this thread states no requirement. If the \
+                          document is in a reply, send it again and mention me in that message.";
 
 /// The messages around a request, as far as they could be read.
 struct Conversation<'a> {
@@ -36,6 +40,8 @@ struct Conversation<'a> {
     messages: Vec<Message>,
     /// How a message mentions us.
     mention: Option<String>,
+    /// Whether we posted in the thread before this request.
+    have_we_spoken: bool,
 }
 
 pub async fn open(
@@ -52,15 +58,19 @@ pub async fn open(
         choose(run, &slack, &message, &mut notes),
     )
     .await;
-    let conversation =
-        Conversation::new(run, &slack, request, read, &mut targets[0], &mut notes).await?;
+    let conversation = Conversation::new(run, request, read, &mut targets[0], &mut notes)?;
     if all_answered(run, targets) {
         return Ok(Found::Answered);
     }
 
+    if is_command(&message) {
+        return Ok(Found::Nothing(NO_COMMANDS.into()));
+    }
+    let is_remark =
+        request.thread_ts.is_some() && !asks_for_review(&message, conversation.have_we_spoken);
     let chosen = match choice? {
         Some(choice) => Some((choice, request.ts.as_str())),
-        None if is_pleasantry(&message) => None,
+        None if is_remark => None,
         None => conversation
             .parent_choice(run, &slack, &mut notes)
             .await?
@@ -68,7 +78,9 @@ pub async fn open(
     };
     let home = &mut targets[0];
     home.to.notes.extend(notes.into_iter().map(Note::from));
-    let Some((choice, chosen_ts)) = chosen else { return Ok(Found::Nothing(HELP.into())) };
+    let Some((choice, chosen_ts)) = chosen else {
+        return Ok(Found::Nothing(if is_remark { NOT_ASKED } else { HELP }.into()));
+    };
     let (label, document) = match choice {
         Choice::File { name, document } => (format!("the file {name}"), document),
         Choice::Text(document) if chosen_ts == request.ts => ("your message".into(), document),
@@ -113,22 +125,23 @@ async fn acknowledge(run: &Run<'_>, label: &str, thread: &mut Target) -> Result<
 
 impl<'a> Conversation<'a> {
     /// Also gives the thread its history. When Slack would not list it, the mention is all we have.
-    async fn new(
+    fn new(
         run: &Run<'_>,
-        slack: &Slack,
         request: &'a SlackMessage,
-        read: Result<(History, slack::Thread), Error>,
+        read: Result<thread::Seen, Error>,
         home: &mut Target,
         notes: &mut Vec<String>,
     ) -> Result<Self, Error> {
         match read {
-            Ok((history, thread)) => {
+            Ok(thread::Seen { history, thread, us }) => {
                 home.history = Some(history);
                 if !thread.is_complete {
                     notes.push("This thread is too long to read in full.".into());
                 }
-                let mention = Some(format!("<@{}", slack.identity().await?.user_id));
-                Ok(Self { request, messages: thread.messages, mention })
+                let have_we_spoken = (thread.messages.iter())
+                    .any(|it| it.ts() < request.ts.as_str() && thread::is_ours(us.as_ref(), it));
+                let mention = us.map(|us| format!("<@{}", us.user_id));
+                Ok(Self { request, messages: thread.messages, mention, have_we_spoken })
             }
             Err(failure @ Error::Credentials(_)) => Err(failure),
             Err(failure) if home.may_post_unseen(run, &failure) => {
@@ -139,7 +152,7 @@ impl<'a> Conversation<'a> {
                         "The thread could not be read, so only your message was used. {failure}"
                     ));
                 }
-                Ok(Self { request, messages: Vec::new(), mention: None })
+                Ok(Self { request, messages: Vec::new(), mention: None, have_we_spoken: false })
             }
             Err(failure) => Err(failure),
         }
@@ -168,7 +181,12 @@ impl<'a> Conversation<'a> {
         let is_to_us = self.request.channel.starts_with('D') || self.mentions_us(parent);
         let is_meant = !is_to_us && parent.files().is_empty();
         let document = read_slack(&parent.json).ok().filter(Document::has_prose);
-        Ok(document.filter(|_| is_meant).map(Choice::Text))
+        let document = document.filter(|_| is_meant);
+        if document.as_ref().is_some_and(is_caption) {
+            notes.push(MERE_TITLE.into());
+            return Ok(None);
+        }
+        Ok(document.map(Choice::Text))
     }
 
     /// What people said about the document, other than to ask for a review.
@@ -190,12 +208,4 @@ impl<'a> Conversation<'a> {
             .filter(|it| !it.is_empty())
             .collect()
     }
-}
-
-/// Every direct message reaches us, so "thanks!" under a review must not ask for another.
-fn is_pleasantry(message: &Message) -> bool {
-    let text = message.text().to_lowercase();
-    let tokens = text.split_whitespace().filter(|token| !token.starts_with(['<', ':']));
-    let mut words = tokens.map(|token| token.trim_matches(|c: char| !c.is_alphabetic())).peekable();
-    words.peek().is_some() && words.all(|word| PLEASANTRIES.contains(&word))
 }

@@ -5,6 +5,7 @@ use reqreview_connectors::{Error, PageLink};
 use reqreview_document::read_adf;
 use reqreview_review::rules::states_requirement;
 
+use super::choice::is_caption;
 use super::{Found, look_at_requesters};
 use crate::commands::Commands;
 use crate::destination::ticket;
@@ -15,6 +16,8 @@ use crate::work::{Note, Place, Recipient};
 
 /// Linked pages past the first are named up to this many, and the rest are counted.
 const OTHER_PAGES: usize = 8;
+const UNREAD_PAGE: &str = "A Confluence page that the ticket's text refers to was not read. To \
+                           have it reviewed instead, add it to the ticket's links.";
 
 pub async fn open(run: &Run<'_>, key: &str, targets: &mut [Target]) -> Result<Found, Error> {
     let jira = run.services.connectors.jira(run.schedule.review_by)?;
@@ -33,7 +36,16 @@ pub async fn open(run: &Run<'_>, key: &str, targets: &mut [Target]) -> Result<Fo
         return Ok(Found::Answered);
     }
 
-    let (issue, links) = (issue?, links?);
+    let (issue, mut links) = (issue?, links?);
+    let site = run.services.connectors.site().filter(|_| links.is_empty());
+    let mut has_unread_page = false;
+    if let Some((pages, rest)) = site.map(|site| issue.pages_in_fields(site)) {
+        if read_adf(&rest).is_ok_and(|rest| is_caption(&rest)) {
+            links = pages;
+        } else {
+            has_unread_page = !pages.is_empty();
+        }
+    }
     let ticket = Place::Ticket { key: issue.key.clone() };
     let others = targets[1..].iter().map(|target| target.to.clone());
     if let Some((first, rest)) = links.split_first() {
@@ -59,7 +71,12 @@ pub async fn open(run: &Run<'_>, key: &str, targets: &mut [Target]) -> Result<Fo
              or acceptance criteria. Add one of those, then ask again."
         )));
     }
-    let label = format!("the ticket itself, {key}, which links no Confluence page");
+    let label = if has_unread_page {
+        targets[0].to.notes.push(UNREAD_PAGE.to_owned().into());
+        format!("the ticket itself, {key}")
+    } else {
+        format!("the ticket itself, {key}, which links no Confluence page")
+    };
     let commands = Commands::on_ticket(&issue, &replies?);
     Ok(Found::Document(Source { commands, ..Source::new(label, document) }.into()))
 }

@@ -1,0 +1,56 @@
+//! What a Slack message wants when it offers no document.
+
+use reqreview_connectors::slack::Message;
+use reqreview_document::read_slack;
+use reqreview_review::Command;
+
+use crate::commands;
+
+const THANKS: &str = "thanks thank thx ty cheers great nice perfect helpful useful helps awesome";
+const FILLERS: &str = "you ok okay got it a lot so much very";
+const ASKS: &str = "review reviewed re-review rereview check checked re-check recheck look analyse \
+    analyze again retry rerun re-run redo ready feedback thoughts ptal updated edited bitte plaît \
+    favor";
+/// "Thanks for the review", "thanks again" and "I will check" ask for nothing.
+const NOT_BEFORE_ASKING: &str =
+    "the your for good great nice helpful useful quick thanks i i'll we'll will me";
+
+/// Every direct message reaches us, so "thanks!" under a review must not ask for another.
+pub fn is_pleasantry(message: &Message) -> bool {
+    let words = words(message);
+    !words.is_empty() && words.iter().all(|word| is(word, THANKS) || is(word, FILLERS))
+}
+
+/// Whether a reply asks for a review of its thread's first message. Once we have answered there,
+/// people also talk about that answer, so it takes a bare mention or a word that asks.
+pub fn asks_for_review(message: &Message, have_we_spoken: bool) -> bool {
+    let words = words(message);
+    let asks = words.iter().enumerate().any(|(index, word)| {
+        is(word, ASKS) && (index == 0 || !is(&words[index - 1], NOT_BEFORE_ASKING))
+    });
+    let is_bare = words.iter().all(|word| is(word, "please pls plz"));
+    let is_remark =
+        have_we_spoken || is_pleasantry(message) || words.iter().any(|word| is(word, THANKS));
+    asks || is_bare || !is_remark
+}
+
+/// Whether a message is `dismiss` or `reopen`, whose reason may well read like a requirement.
+pub fn is_command(message: &Message) -> bool {
+    let lines = read_slack(&message.json).map(|it| it.typed_lines()).unwrap_or_default();
+    let has_command = |line: &String| commands::in_line(line, "", "").iter().any(Command::has_ids);
+    // One line may be a greeting. More are a document.
+    let commands = lines.iter().filter(|line| has_command(line)).count();
+    message.files().is_empty() && commands > 0 && lines.len() <= commands + 1
+}
+
+/// In lower case, without mentions, links and emoji.
+fn words(message: &Message) -> Vec<String> {
+    let text = message.text().to_lowercase().replace('’', "'");
+    let tokens = text.split_whitespace().filter(|token| !token.starts_with(['<', ':']));
+    let words = tokens.map(|token| token.trim_matches(|c: char| !c.is_alphabetic()));
+    words.filter(|word| !word.is_empty()).map(str::to_owned).collect()
+}
+
+fn is(word: &str, list: &str) -> bool {
+    list.split(' ').any(|listed| listed == word)
+}
