@@ -154,3 +154,27 @@ async fn with_no_usable_draft_the_caller_falls_back_to_the_rules() {
     assert_eq!((review.status, review.is_final()), (Status::RulesOnly, false));
     assert_eq!(spans(&review).len(), 2);
 }
+
+#[tokio::test]
+async fn no_id_of_ours_reaches_the_author() {
+    let script = Script::editing(Reviewer::default(), |call, answer| {
+        if is_clause_pass(call) {
+            answer["findings"][0]["reason"] = json!("C3 and c2 differ on c5, c4.large and c99.");
+            answer["findings"][0]["question"] = json!("c2和c3?");
+        } else if answer["summary"].is_string() {
+            answer["summary"] = json!("The risk is in c2.");
+        } else if call.purpose == Purpose::Grade {
+            answer["objections"] =
+                json!([{"target": "review", "criterion": "depth", "reason": "See f1 on c2."}]);
+        }
+        Ok(())
+    });
+    let review = script.review(&format!("{REFUNDS}\nJobs must run on a C5 instance.")).await;
+    let (c2, c3) = ("“Refunds are paid promptly”", "“The service must retry a failed…”");
+    let finding = &review.findings[0];
+    assert_eq!(finding.reason, format!("{c3} and {c2} differ on c5, c4.large and c99."));
+    assert_eq!(finding.question, Some(format!("{c2}和{c3}?")));
+    assert_eq!(review.summary, format!("The risk is in {c2}."));
+    assert_eq!(review.unmet_criteria[0].reason, format!("See a finding on {c2}."));
+    assert!(script.calls(Purpose::Grade)[0].user.contains(&finding.reason));
+}

@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
-use reqreview_document::{ClauseId, Document};
+use reqreview_document::ClauseId;
 
+use super::Brief;
 use super::answers::{DraftFinding, filled};
 use super::draft::COMPLETENESS;
 use crate::{Finding, UnmetCriterion, kind};
@@ -13,7 +14,8 @@ const GROUNDING: &str = "grounding";
 const MAX_KIND_BYTES: usize = 40;
 
 /// Turns the model's finding into ours, with the quote supplied, and lists what is wrong with it.
-pub(super) fn check(drafted: DraftFinding, document: &Document) -> (Finding, Vec<UnmetCriterion>) {
+pub(super) fn check(drafted: DraftFinding, brief: &Brief) -> (Finding, Vec<UnmetCriterion>) {
+    let document = brief.request.document;
     let mut failures = Vec::new();
     let mut fail = |criterion: &str, reason: &str| {
         failures.push(UnmetCriterion { criterion: criterion.into(), reason: reason.into() });
@@ -39,6 +41,8 @@ pub(super) fn check(drafted: DraftFinding, document: &Document) -> (Finding, Vec
             None => fail(GROUNDING, "A finding's span is not in the clause that it cites."),
         }
     }
+    let prose = |text| filled(text).map(|text| brief.citations.spell_out(&text));
+    let rewrite = filled(drafted.rewrite);
     let finding = Finding {
         id: String::new(),
         kind: drafted.kind,
@@ -46,18 +50,18 @@ pub(super) fn check(drafted: DraftFinding, document: &Document) -> (Finding, Vec
         quote: clauses.first().map(|id| text(id).to_owned()),
         clauses,
         span,
-        topic: filled(drafted.topic),
-        reason: filled(drafted.reason).unwrap_or_default(),
-        resolved_by: filled(drafted.resolved_by).unwrap_or_default(),
-        edge_case: filled(drafted.edge_case),
-        question: filled(drafted.question),
-        assumption: filled(drafted.assumption),
-        rewrite: filled(drafted.rewrite),
+        topic: prose(drafted.topic),
+        reason: prose(drafted.reason).unwrap_or_default(),
+        resolved_by: prose(drafted.resolved_by).unwrap_or_default(),
+        edge_case: prose(drafted.edge_case),
+        question: prose(drafted.question),
+        assumption: prose(drafted.assumption),
+        rewrite: prose(rewrite.clone()),
     };
 
     let cited_numbers: HashSet<String> =
         finding.clauses.iter().flat_map(|id| numbers(text(id))).collect();
-    let mut rewrite_numbers = finding.rewrite.iter().flat_map(|rewrite| numbers(rewrite));
+    let mut rewrite_numbers = rewrite.iter().flat_map(|rewrite| numbers(rewrite));
     let is_name = (1..=MAX_KIND_BYTES).contains(&finding.kind.len())
         && finding.kind.chars().all(|c| c.is_ascii_lowercase() || c == '_');
     let lacks_default = finding.question.is_some() && finding.assumption.is_none();

@@ -62,7 +62,8 @@ impl Draft {
             }
         }
         if task.summarises {
-            self.take_summary(brief, filled(answer.summary), filled(answer.missing));
+            let prose = |text| filled(text).map(|text| brief.citations.spell_out(&text));
+            self.take_summary(brief, prose(answer.summary), prose(answer.missing));
         }
         for label in &answer.settled {
             if let (Some(pass), Some(index)) = (&task.whole, self.labelled(label))
@@ -127,7 +128,7 @@ impl Draft {
         said: &mut HashSet<String>,
     ) -> Option<ClauseId> {
         let replaced = drafted.replaces.as_deref().and_then(|label| self.labelled(label));
-        let (finding, mut failures) = gates::check(drafted, brief.request.document);
+        let (finding, mut failures) = gates::check(drafted, brief);
         let faulted = finding.clauses.first().copied().filter(|_| finding.is_about_wording());
         if faulted.is_some_and(|id| cleared.contains_key(&id)) {
             let reason = "A clause was both faulted and listed as sound.".to_owned();

@@ -1,6 +1,7 @@
 //! The verification loop: draft, gates, grader, and revision of what failed.
 
 mod answers;
+mod citations;
 mod draft;
 mod drafting;
 mod excerpt;
@@ -14,6 +15,7 @@ mod plan;
 mod recheck;
 mod schema;
 
+use citations::Citations;
 use draft::Draft;
 use excerpt::Excerpts;
 pub(crate) use grading::is_built_in_criterion;
@@ -30,6 +32,7 @@ struct Brief<'a> {
     /// The rules' findings, for the model to confirm or reject.
     candidates: Vec<Finding>,
     context: Context,
+    citations: Citations<'a>,
 }
 
 pub(crate) async fn run(
@@ -42,6 +45,7 @@ pub(crate) async fn run(
         excerpts: Excerpts::new(request.document),
         candidates: rules::check(request.document, request.standards).findings,
         context: Context::new(request),
+        citations: Citations::new(request.document),
     };
     let mut draft = Draft::new(&brief);
     match history.filter(|history| history.previous.status == Status::Verified) {

@@ -19,7 +19,7 @@ pub(super) fn review(brief: &Brief, mut draft: Draft) -> Review {
             ..Review::default()
         };
     }
-    let unmet_criteria = unmet_criteria(&draft);
+    let unmet_criteria = unmet_criteria(brief, &draft);
     // Without the grader's word, an earlier finding stays open.
     for part in draft.findings.iter_mut().filter(|part| part.stage == Stage::Settled) {
         part.stage = Stage::Accepted;
@@ -81,7 +81,7 @@ fn add_rules_for_unread_clauses(brief: &Brief, draft: &Draft, review: &mut Revie
 }
 
 /// Empty only when every part that will be posted passed the gates and the grader.
-fn unmet_criteria(draft: &Draft) -> Vec<UnmetCriterion> {
+fn unmet_criteria(brief: &Brief, draft: &Draft) -> Vec<UnmetCriterion> {
     fn state<T>(part: &Part<T>) -> (Stage, Option<&UnmetCriterion>) {
         (part.stage, part.objections.last())
     }
@@ -92,6 +92,10 @@ fn unmet_criteria(draft: &Draft) -> Vec<UnmetCriterion> {
         .collect();
     let rejected = parts.iter().filter(|(stage, _)| *stage == Stage::Rejected);
     let mut unmet: Vec<UnmetCriterion> = rejected.filter_map(|(_, why)| why.cloned()).collect();
+    for UnmetCriterion { reason, .. } in &mut unmet {
+        *reason =
+            brief.citations.spell_out_objection(reason, |word| draft.labelled(word).is_some());
+    }
 
     let mut add = |criterion: &str, reason: String| {
         unmet.insert(0, UnmetCriterion { criterion: criterion.to_owned(), reason });
