@@ -62,8 +62,9 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     let standards = local::standards(args.config.as_deref())?;
     // Every file is read before a model is paid for the first.
     let sets: Vec<Set> = args.files.iter().map(|file| read(file)).collect::<Result<_>>()?;
-    let providers =
-        Providers::named(&args.model, args.grader.as_deref(), &local::settings()).await?;
+    let providers = local::providers(&args.model, args.grader.as_deref(), &local::settings())
+        .await
+        .map_err(anyhow::Error::msg)?;
     for (file, set) in args.files.iter().zip(&sets) {
         let reviews = review_all(set, &standards, providers.as_ref()).await?;
         let unverified = reviews.iter().filter(|it| it.status == Status::Unverified).count();

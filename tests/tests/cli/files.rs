@@ -162,3 +162,10 @@ async fn every_public_document_is_reviewed() {
         }
     }
 }
+
+#[tokio::test]
+async fn a_binary_file_on_standard_input_is_asked_for_its_name() {
+    let shell = Shell::new();
+    let run = Run::of(shell.command("review -"), "%PDF-1.7\n\0").await;
+    assert!(run.code == 2 && run.stderr.contains("--stdin-name spec.pdf"), "{run:?}");
+}

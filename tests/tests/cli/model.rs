@@ -127,3 +127,15 @@ async fn a_checkouts_dot_env_cannot_take_credentials_from_the_environment() {
         run.stderr
     );
 }
+
+#[tokio::test]
+async fn a_bad_model_name_is_blamed_on_where_it_was_given() {
+    let mut shell = Shell::new();
+    shell.environment.push(("REVIEW_MODEL", "claude".into()));
+    for (arguments, blamed) in
+        [("spec.md --model gpt-4", "(--model)"), ("spec.md", "(REVIEW_MODEL)")]
+    {
+        let run = shell.json(arguments).await;
+        assert!(run.code == 2 && run.stderr.contains(blamed), "{run:?}");
+    }
+}

@@ -98,7 +98,12 @@ pub fn read_file(path: &Path) -> Result<Document> {
 }
 
 pub fn read_stdin(name: Option<&str>) -> Result<Document> {
-    read(io::stdin(), name.map_or(Ok(Format::Markdown), Format::of_file)?)
+    let Some(name) = name else {
+        let advice = "standard input is read as Markdown unless it has a name, as with \
+                      --stdin-name spec.pdf";
+        return read(io::stdin(), Format::Markdown).context(advice);
+    };
+    read(io::stdin(), Format::of_file(name)?)
 }
 
 fn read(source: impl Read, format: Format) -> Result<Document> {

@@ -37,7 +37,7 @@ impl<'a> Reviewer<'a> {
         let settings = local::settings();
         let model = args.model.as_deref().or(settings.get(Setting::REVIEW_MODEL)).unwrap_or(RULES);
         let grader = args.grader.as_deref().or(settings.get(Setting::GRADER_MODEL));
-        let providers = Providers::named(model, grader, &settings).await;
+        let providers = local::providers(model, grader, &settings).await;
         if matches!(providers, Ok(None)) && (args.grader.is_some() || args.transcript.is_some()) {
             local::warn("--grader and --transcript do nothing without --model");
         }
@@ -45,7 +45,7 @@ impl<'a> Reviewer<'a> {
             args,
             standards: local::standards(args.config.as_deref())?,
             model: model.to_owned(),
-            providers: providers.map_err(|error| error.to_string()),
+            providers,
             previous: args.previous.as_deref().map(|it| Previous::load(it, inputs)).transpose()?,
             transcript: args.transcript.as_deref().map(Transcript::open).transpose()?.map(Arc::new),
             settings,
