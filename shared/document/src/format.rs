@@ -22,7 +22,7 @@ impl Format {
         let extension = name.as_ref().extension().unwrap_or_default();
         match extension.to_string_lossy().to_ascii_lowercase().as_str() {
             "md" | "markdown" | "mdown" | "mkd" => Ok(Self::Markdown),
-            "txt" | "text" => Ok(Self::Text),
+            "txt" | "text" | "feature" => Ok(Self::Text),
             "xml" => Ok(Self::Storage),
             "json" => Ok(Self::Adf),
             "html" | "htm" | "xhtml" => Ok(Self::Html),

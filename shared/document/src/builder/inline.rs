@@ -25,6 +25,8 @@ pub struct Inline {
     pub wraps: Vec<usize>,
     /// Where each source line starts, with its number.
     lines: Vec<(usize, u32)>,
+    /// In order, with neighbours merged.
+    bold: Vec<Range<usize>>,
     joint: Joint,
     after_omission: bool,
 }
@@ -90,6 +92,23 @@ impl Inline {
         if joint == Joint::Wrap {
             self.wraps.push(self.text.len());
         }
+    }
+
+    /// Marks the text from `start` on as bold.
+    pub fn embolden(&mut self, start: usize) {
+        match self.bold.last_mut() {
+            Some(last) if matches!(&self.text[last.end..start], "" | " ") => {
+                last.end = self.text.len()
+            }
+            _ => self.bold.push(start..self.text.len()),
+        }
+    }
+
+    /// Whether all of `part` is bold, but for a closing colon.
+    pub fn is_bold(&self, part: &Range<usize>) -> bool {
+        let end = part.start + self.text[part.clone()].trim_end_matches(':').len();
+        let index = self.bold.partition_point(|range| range.end < end);
+        self.bold.get(index).is_some_and(|range| range.start <= part.start)
     }
 
     pub fn line_at(&self, offset: usize) -> Option<u32> {

@@ -5,6 +5,7 @@
 mod inline;
 mod sentences;
 mod table;
+mod titles;
 mod unread;
 mod words;
 mod wraps;
@@ -13,6 +14,7 @@ use std::ops::Range;
 
 use inline::{Inline, Joint, is_invisible};
 pub use table::{Cell, CellStyle};
+pub use titles::{TYPED_LEVEL, is_plainly_a_title, is_title_shaped};
 use unread::Unread;
 pub use words::{ends_sentence, needs_more};
 
@@ -37,6 +39,8 @@ pub struct Builder {
     /// Inside a heading or a cell, where blocks run together.
     is_flat: bool,
     is_literal: bool,
+    is_bold: bool,
+    titles: Vec<titles::Candidate>,
     depth: usize,
     text_bytes: usize,
     table_bytes: usize,
@@ -45,6 +49,7 @@ pub struct Builder {
 impl Builder {
     pub fn finish(mut self) -> Result<Document, ReadError> {
         self.end_block();
+        titles::promote(&mut self.document, &self.titles);
         self.document.unread = self.unread.into_list();
         self.failure.map_or(Ok(self.document), Err)
     }
@@ -63,6 +68,9 @@ impl Builder {
             if self.failure.is_none() {
                 let before = self.inline.text.len();
                 self.inline.push(part, self.line, self.is_literal);
+                if self.is_bold {
+                    self.inline.embolden(before);
+                }
                 self.count(self.inline.text.len() - before);
             }
         }
@@ -73,6 +81,14 @@ impl Builder {
         let outer = std::mem::replace(&mut self.is_literal, true);
         self.text(text);
         self.is_literal = outer;
+    }
+
+    /// Text that may be in bold type, which makes a heading of a short line.
+    pub fn weighted(&mut self, is_bold: bool, read: impl FnOnce(&mut Self)) {
+        let outer = self.is_bold;
+        self.is_bold |= is_bold;
+        read(self);
+        self.is_bold = outer;
     }
 
     /// Something shown as a unit, such as a status or a date, which must not fuse with its neighbours.
@@ -172,8 +188,7 @@ impl Builder {
             return;
         }
         let sections = &mut self.document.sections;
-        let parent = std::iter::successors(self.section, |&open| sections[open].parent)
-            .find(|&open| sections[open].level < level);
+        let parent = titles::parent(sections, level);
         self.section = Some(sections.len());
         sections.push(Section {
             heading: ClauseId::at(self.document.clauses.len()),
@@ -209,8 +224,16 @@ impl Builder {
         inline.mask_urls();
         let kind = if self.item.is_some() { ClauseKind::ListItem } else { ClauseKind::Sentence };
         for statement in wraps::statements(&inline, self.item.is_some()) {
-            for sentence in sentences::split(&inline, statement) {
+            for sentence in sentences::split(&inline, statement.clone()) {
                 let line = inline.line_at(sentence.start);
+                let stands_alone = kind == ClauseKind::Sentence && sentence == statement;
+                if stands_alone
+                    && !self.is_quoted
+                    && is_title_shaped(&inline.text[sentence.clone()])
+                {
+                    let (index, is_bold) = (self.document.clauses.len(), inline.is_bold(&sentence));
+                    self.titles.push(titles::Candidate { index, is_bold });
+                }
                 self.add_clause(kind, &inline, sentence, line);
             }
             self.block += 1;

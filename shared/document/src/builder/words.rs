@@ -100,6 +100,6 @@ pub fn last_word(text: &str) -> &str {
     text.rsplit_once(' ').map_or(text, |(_, word)| word)
 }
 
-fn is_among(word: &str, list: &[&str]) -> bool {
+pub fn is_among(word: &str, list: &[&str]) -> bool {
     list.iter().any(|entry| entry.eq_ignore_ascii_case(word))
 }

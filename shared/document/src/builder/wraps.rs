@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::inline::Inline;
+use super::titles::{is_plainly_a_title, is_title_shaped};
 use super::words::{ends_sentence, first_word, needs_more, opens_sentence};
 
 /// The runs of lines that belong together.
@@ -16,16 +17,37 @@ pub fn statements(inline: &Inline, in_list: bool) -> Vec<Range<usize>> {
     let one_per_line = !in_list && is_unpunctuated_list(&lines);
 
     let mut statements: Vec<Range<usize>> = Vec::new();
+    let mut after_title = false;
     for (index, start) in starts().enumerate() {
         let end = start + lines[index].len();
+        let is_title = !in_list
+            && (index == 0 || after_title || ends_sentence(lines[index - 1]))
+            && lines.len() > 1
+            && is_title(&lines[index..], inline.is_bold(&(start..end)), widest);
+        let is_apart = std::mem::replace(&mut after_title, is_title) || is_title;
         match statements.last_mut() {
-            Some(open) if continues(lines[index - 1], lines[index], widest, one_per_line) => {
+            Some(open)
+                if !is_apart && continues(lines[index - 1], lines[index], widest, one_per_line) =>
+            {
                 open.end = end
             }
             _ => statements.push(start..end),
         }
     }
     statements
+}
+
+/// Whether the first of `lines` is a title, and not the start of a sentence that wraps.
+fn is_title(lines: &[&str], is_bold: bool, widest: usize) -> bool {
+    let (line, next) = (lines[0], lines.get(1).copied().unwrap_or_default());
+    let ends_early = || {
+        line.split(' ').count() <= 2
+            && next.starts_with(char::is_uppercase)
+            && line.len() + first_word(next).len() < widest
+    };
+    is_title_shaped(line)
+        && !next.starts_with(char::is_lowercase)
+        && (is_bold || (!line.ends_with(':') && (is_plainly_a_title(line) || ends_early())))
 }
 
 fn is_unpunctuated_list(lines: &[&str]) -> bool {

@@ -93,7 +93,7 @@ fn text(builder: &mut Builder, node: &Value) {
             if index > 0 {
                 builder.wrap();
             }
-            builder.text(line);
+            builder.weighted(mark(node, "strong").is_some(), |builder| builder.text(line));
         }
     }
 }

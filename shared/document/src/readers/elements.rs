@@ -47,6 +47,7 @@ fn element(builder: &mut Builder, element: &Element) {
             builder.line = first_line(element);
             builder.literal(&element.text());
         }
+        "strong" | "b" => builder.weighted(!is_unbolded(element), inside),
         "sup" => builder.superscript(&element.text()),
         "time" if element.children.is_empty() => {
             builder.chip(|builder| builder.text(attribute("datetime").unwrap_or_default()))
@@ -72,6 +73,11 @@ fn is_struck_or_hidden(element: &Element) -> bool {
         || element.attribute("hidden").is_some()
         || style
             .is_some_and(|style| style.contains("line-through") || style.contains("display:none"))
+}
+
+/// Google Docs wraps all that is copied from it in such a `<b>`.
+fn is_unbolded(element: &Element) -> bool {
+    element.attribute("style").is_some_and(|style| style.replace(' ', "").contains("weight:normal"))
 }
 
 fn first_line(element: &Element) -> Option<u32> {

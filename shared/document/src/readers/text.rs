@@ -2,7 +2,9 @@
 //! headings, `>` quotes, code fences, and tables drawn with bars or tabs.
 
 use crate::ReadError;
-use crate::builder::{Builder, Cell, CellStyle, needs_more};
+use crate::builder::{
+    Builder, Cell, CellStyle, TYPED_LEVEL, is_plainly_a_title, is_title_shaped, needs_more,
+};
 use crate::limits::MAX_NODES;
 
 pub const FENCE: &str = "```";
@@ -34,9 +36,37 @@ pub fn read(builder: &mut Builder, source: &str, first_line: Option<u32>) {
     let lines: Vec<Line> = lines.collect();
     let mut list_indents = Vec::new();
     let mut rest = &lines[..];
-    while !rest.is_empty() {
-        rest = &rest[block(builder, rest, &mut list_indents)..];
+    let (mut chapter, mut after_gap) = (None, true);
+    while let Some(&first) = rest.first() {
+        let length = match numbered_heading(rest, chapter).filter(|_| after_gap) {
+            Some((number, text)) => {
+                chapter = Some(number);
+                list_indents.clear();
+                builder.heading(TYPED_LEVEL, |builder| {
+                    paragraph(builder, Line { text, ..first }, &[])
+                });
+                1
+            }
+            None => block(builder, rest, &mut list_indents),
+        };
+        after_gap = first.text.is_empty();
+        rest = &rest[length..];
     }
+}
+
+/// The number and title of "1. INTRODUCTION", or of any title that has the next chapter's number.
+fn numbered_heading<'a>(lines: &[Line<'a>], chapter: Option<u8>) -> Option<(u8, &'a str)> {
+    let numbered = |line: &Line<'a>| {
+        let (number, title) = line.text.split_once(char::is_whitespace)?;
+        Some((number.strip_suffix(['.', ')'])?.parse::<u8>().ok()?, title.trim_start()))
+    };
+    let (number, title) = numbered(&lines[0]).filter(|(_, title)| is_title_shaped(title))?;
+    let next = lines[1..].iter().find(|line| !line.text.is_empty())?;
+    let is_in_list = numbered(next).is_some_and(|(next, _)| next > number);
+    let is_next_chapter = chapter.is_some() && chapter == number.checked_sub(1);
+    let goes_on = next.text.starts_with(char::is_lowercase);
+    (!is_in_list && !goes_on && (is_next_chapter || is_plainly_a_title(title)))
+        .then_some((number, title))
 }
 
 /// Reads the block that starts at the first line, and returns how many lines it took.

@@ -13,3 +13,4 @@ mod slack;
 mod support;
 mod tables;
 mod text;
+mod titles;

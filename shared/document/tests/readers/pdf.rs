@@ -136,3 +136,23 @@ fn other_files_are_refused_with_the_cause() {
     assert!(refusal(Pdf, "<html>Sign in</html>").to_string().contains("no PDF header"));
     assert!(refusal(Pdf, &file(&[""])[..200]).to_string().contains("damaged"));
 }
+
+#[test]
+fn bare_numbers_beside_text_make_a_list_and_no_table() {
+    let list = page(&[
+        (72, 700, "1"),
+        (90, 700, "Tills print cards."),
+        (72, 688, "2"),
+        (90, 688, "Cards last a year."),
+        (72, 660, "Card"),
+        (200, 660, "Fee"),
+        (72, 640, "Gold"),
+        (200, 640, "5 EUR"),
+    ]);
+    let read = document(Pdf, file(&[&list]));
+    assert_eq!(
+        texts(&read),
+        ["Tills print cards.", "Cards last a year.", "Card: Gold; Fee: 5 EUR"]
+    );
+    assert_eq!(read.clauses[1].kind, ClauseKind::ListItem);
+}

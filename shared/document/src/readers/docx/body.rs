@@ -74,7 +74,9 @@ fn runs<'a>(
     for element in parent.elements() {
         match &*element.name {
             "pPr" | "rPr" => {}
-            "t" => write(builder, &element.text()),
+            "t" => {
+                builder.weighted(is_on(properties, "b"), |builder| write(builder, &element.text()))
+            }
             "tab" | "ptab" => builder.text(" "),
             "noBreakHyphen" => builder.text("-"),
             "br" | "cr" => builder.end_block(),

@@ -14,6 +14,9 @@ const MAX_CELL_LINES: usize = 15;
 /// In ems. Lines further apart than the document's usual spacing times this are not one block.
 const PARAGRAPH_GAP: f64 = 1.2;
 
+/// In ems. Text further than this from a number is in a column of its own.
+const LIST_INDENT: f64 = 3.7;
+
 /// In ems, from tight lines to double spacing.
 const LINE_STEPS: Range<f64> = 0.5..2.6;
 
@@ -51,7 +54,8 @@ pub fn read(builder: &mut Builder, pages: &[Vec<Line>]) {
         .iter()
         .flat_map(|lines| {
             lines.chunk_by(|line, next| {
-                step(line, next).is_some_and(|step| step < spacing * PARAGRAPH_GAP)
+                let opens_item = next.right < line.left && is_marker(next);
+                !opens_item && step(line, next).is_some_and(|step| step < spacing * PARAGRAPH_GAP)
             })
         })
         .map(Block::new)
@@ -63,10 +67,28 @@ pub fn read(builder: &mut Builder, pages: &[Vec<Line>]) {
             prose.add(builder, row.iter().flat_map(|block| block.lines));
         } else {
             prose.flush(builder);
+            let (items, rows) = rows.split_at(rows.iter().take_while(|row| is_item(row)).count());
+            for item in items {
+                let lines: Vec<_> = item[1].lines.iter().collect();
+                builder.item(0, |builder| prose.write(builder, &lines));
+            }
             table(builder, &prose, rows);
         }
     }
     prose.flush(builder);
+}
+
+/// A bare number or letter with text hanging close beside it. A table would open with a header.
+fn is_item(row: &[Block]) -> bool {
+    let [Block { lines: [marker], .. }, text] = row else { return false };
+    is_marker(marker) && text.left - marker.left < LIST_INDENT * marker.size
+}
+
+fn is_marker(line: &Line) -> bool {
+    let name = line.text.trim_matches(['(', ')', '.']);
+    name.parse::<u8>().is_ok()
+        || (name.len() == 1 && name.starts_with(char::is_lowercase))
+        || (name.len() < line.text.len() && name.chars().all(|letter| "ivx".contains(letter)))
 }
 
 /// An empty cell draws nothing, so each cell is put under the column of the fullest row.
