@@ -20,6 +20,7 @@ const TERMS: &str = "100% uptime,100% availability,100% available,100% reliable,
     always be up,always be online,always work,always works,available at all times,never fail,\
     never fails,never crash,never crashes,never go down,never goes down,never be down,\
     never be unavailable,zero latency,zero errors,zero bugs,zero defects,no bugs,bug-free,\
+    zero downtime,no downtime,zero outages,no outages,zero failures,zero crashes,\
     error-free,flawless,flawlessly,foolproof,completely secure,totally secure,\
     fully secure,all browsers,any browser,every browser,all platforms,any platform,\
     all operating systems,all possible,every possible,all circumstances,all conditions,any load,\
@@ -32,12 +33,24 @@ fn check<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
         Hit::new(term, reason, "State the level or the limit that is really needed.")
             .at_most(if is_offer { Severity::Low } else { Severity::Medium })
     };
-    prose.listed(&RULE, TERMS).into_iter().filter(|&term| is_unbounded(term)).map(report).collect()
+    prose
+        .listed_outside_names(&RULE, TERMS)
+        .into_iter()
+        .filter(|&term| is_unbounded(term))
+        .map(report)
+        .collect()
 }
 
 fn is_unbounded(term: Phrase) -> bool {
     let is_narrowed = term.next().is(
         "listed in that which are from up scroll scrolling loop loops silently offline between",
     );
-    !is_narrowed && !term.previous().is("not when if") && !term.is_referred()
+    // One deployment with no downtime can be carried out and observed.
+    let is_one_event = term.last.word == "downtime"
+        && term.first.before().chain(term.last.after()).any(|word| {
+            ["deploy", "migrat", "upgrad", "releas", "rotat", "roll", "during"]
+                .iter()
+                .any(|event| word.word.starts_with(event))
+        });
+    !is_narrowed && !is_one_event && !term.previous().is("not when if") && !term.is_referred()
 }

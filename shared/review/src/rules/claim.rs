@@ -1,7 +1,8 @@
 //! Splits a statement into what it is about and what it says of that: yes or no, how many, how much.
 
 use super::prose::lexicon::*;
-use super::prose::{Phrase, Statement, Word};
+use super::prose::{Statement, Word};
+use super::quantity::{Bound, Quantity, amount, schedule};
 
 /// Each pair is one topic word, and the second denies it.
 const OPPOSITES: &[(&str, &str)] = &[
@@ -16,39 +17,7 @@ const OPPOSITES: &[(&str, &str)] = &[
     ("required mandatory", "optional"),
 ];
 
-/// Units that convert into each other: a dimension, and the unit's size in it.
-const SCALES: &[(&str, &str, f64)] = &[
-    ("ms msec millisecond milliseconds", "time", 0.001),
-    ("s sec secs second seconds", "time", 1.0),
-    ("min mins minute minutes", "time", 60.0),
-    ("h hr hrs hour hours", "time", 3_600.0),
-    ("day days", "time", 86_400.0),
-    ("week weeks", "time", 604_800.0),
-    ("month months", "time", 2_592_000.0),
-    ("year years", "time", 31_536_000.0),
-    ("kb", "size", 1e3),
-    ("mb", "size", 1e6),
-    ("gb", "size", 1e9),
-    ("tb", "size", 1e12),
-    ("% percent", "share", 1.0),
-];
-
-const NUMBER_WORDS: &str = "zero one two three four five six seven eight nine ten eleven twelve";
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Bound {
-    AtLeast,
-    Exactly,
-    AtMost,
-}
-
-pub struct Quantity<'a> {
-    pub span: Phrase<'a>,
-    pub value: f64,
-    pub bound: Bound,
-}
-
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Part {
     Stem(u32),
     /// An index into [`OPPOSITES`].
@@ -76,7 +45,8 @@ pub fn analyse<'a>(statement: &'a Statement<'a>) -> (Vec<Part>, Claim<'a>) {
         if word.index < resume {
             continue;
         }
-        if has_number && let Some((quantity, dimension)) = quantity(word) {
+        let figure = schedule(word).or_else(|| has_number.then(|| amount(word))?);
+        if let Some((quantity, dimension)) = figure {
             resume = quantity.span.last.index + 1;
             topic.push(Part::Quantity(dimension));
             claim.quantities.push(quantity);
@@ -110,6 +80,17 @@ pub fn analyse<'a>(statement: &'a Statement<'a>) -> (Vec<Part>, Claim<'a>) {
 }
 
 impl<'a> Claim<'a> {
+    /// What a statement says does happen, less when: "tokens expire" of "tokens expire after 1 h".
+    pub fn event<'t>(&self, topic: &'t [Part]) -> Option<&'t [Part]> {
+        let ([quantity], None) = (&self.quantities[..], self.denial.or(self.partial)) else {
+            return None;
+        };
+        let [event @ .., Part::Quantity("time" | "frequency" | "clock")] = topic else {
+            return None;
+        };
+        event.get(..event.len().checked_sub(usize::from(quantity.span.previous().word == "after"))?)
+    }
+
     fn deny(&mut self, word: Word<'a>) {
         self.denial = self.denial.xor(Some(word));
     }
@@ -150,54 +131,4 @@ fn opposite(word: Word) -> Option<(usize, bool)> {
     }
     let mut pairs = OPPOSITES.iter().enumerate();
     pairs.find_map(|(pair, (yes, no))| (word.is(yes) || word.is(no)).then(|| (pair, word.is(no))))
-}
-
-/// The quantity that starts at `first`, with its bound, and its dimension.
-fn quantity(first: Word) -> Option<(Quantity, &'static str)> {
-    let number = (0..4).map(|offset| first.step(offset)).find(|word| word.has(NUMBER))?;
-    let bound = if number.index == first.index {
-        Bound::Exactly
-    } else {
-        let last = number.previous();
-        bound(first.through(if last.is("$ € £") && last.index > first.index {
-            last.previous()
-        } else {
-            last
-        }))?
-    };
-    let value = match NUMBER_WORDS.split(' ').position(|word| word == number.word) {
-        Some(value) => value as f64,
-        None => number.word.replace(',', "").parse().ok()?,
-    };
-    let unit = number.next();
-    let scale = SCALES.iter().find(|(units, ..)| unit.has(UNIT | PLURAL) && unit.is(units));
-    // The 2 of "tier 2" names a thing.
-    let previous = number.previous();
-    let is_name = previous.word == "#" || previous.is_content() && !previous.is_verb();
-    if bound == Bound::Exactly && is_name && !unit.has(UNIT) {
-        return None;
-    }
-    let (last, dimension, size) =
-        scale.map_or((number, "", 1.0), |&(_, name, size)| (unit, name, size));
-    Some((Quantity { span: first.through(last), value: value * size, bound }, dimension))
-}
-
-fn bound(words: Phrase) -> Option<Bound> {
-    let words: Vec<_> = words.words().map(|word| word.word).collect();
-    match words[..] {
-        ["within" | "under" | "below" | "<" | "≤"]
-        | ["at", "most"]
-        | ["up" | "limited", "to"]
-        | ["less" | "fewer", "than"]
-        | ["in", "under"]
-        | ["in", "less", "than"]
-        | ["a", "maximum", "of"] => Some(Bound::AtMost),
-        ["over" | "above" | ">" | "≥" | "exceed" | "exceeds"]
-        | ["at", "least"]
-        | ["more" | "longer" | "larger" | "greater", "than"]
-        | ["for", "at", "least"]
-        | ["a", "minimum", "of"] => Some(Bound::AtLeast),
-        ["in" | "for" | "exactly"] => Some(Bound::Exactly),
-        _ => None,
-    }
 }

@@ -1,4 +1,4 @@
-use super::prose::lexicon::{MODAL, NUMBER, PUNCTUATION};
+use super::prose::lexicon::{MODAL, NUMBER, PREPOSITION, PUNCTUATION, SUBORDINATOR};
 use super::prose::{Phrase, Prose};
 use super::{Hit, Rule};
 use crate::Severity;
@@ -26,7 +26,10 @@ const TERMS: &str = "faster,quicker,slower,better,easier,simpler,cheaper,safer,s
 /// What is only worth changing by a stated amount.
 const MEASURES: &str = "performance latency speed time times cost costs load usage throughput \
     efficiency accuracy reliability usability quality conversion churn errors risk downtime \
-    experience accessibility security engagement retention";
+    experience accessibility security engagement retention consumption overhead footprint waste";
+
+/// What a user interface minimises and maximises.
+const VIEWS: &str = "window windows panel pane dialog player chat sidebar widget view app itself";
 
 fn check<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
     let report = |term: Phrase<'a>| {
@@ -37,7 +40,7 @@ fn check<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
             .at_most(if is_demanded && !is_size { Severity::Medium } else { Severity::Low })
     };
     prose
-        .listed(&RULE, TERMS)
+        .listed_outside_names(&RULE, TERMS)
         .into_iter()
         .filter(|&term| lacks_baseline(term))
         .map(report)
@@ -57,5 +60,11 @@ fn lacks_baseline(term: Phrase) -> bool {
     );
     let mut object = term.last.after().take(4).take_while(|word| !word.has(PUNCTUATION));
     let is_purpose = term.first.is_in_purpose() || (is_change && term.previous().word == "to");
-    !has_baseline && !selects && !is_purpose && (!is_change || object.any(|word| word.is(MEASURES)))
+    // An extreme has no end, whatever is pushed to it.
+    let demands_extreme = term.first.is("minimise minimize maximise maximize")
+        && term.first.governor().obliges()
+        && !term.next().has(PREPOSITION | SUBORDINATOR | PUNCTUATION)
+        && !object.clone().any(|word| word.is(VIEWS));
+    let is_open = !is_change || demands_extreme || object.any(|word| word.is(MEASURES));
+    !has_baseline && !selects && !is_purpose && is_open
 }

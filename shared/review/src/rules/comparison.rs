@@ -8,6 +8,9 @@ use super::prose::{Prose, Statement};
 /// In tokens. It bounds the cost of one comparison.
 const LONGEST_COMPARED: usize = 500;
 
+/// In bytes, of a heading or of what precedes a requirement in its row.
+const LONGEST_NAME: usize = 80;
+
 /// The requirements that mean something away from their row or their scenario.
 pub fn comparable<'a>(prose: &'a Prose<'a>) -> impl Iterator<Item = &'a Statement<'a>> {
     prose.requirements().filter(|statement| {
@@ -16,14 +19,34 @@ pub fn comparable<'a>(prose: &'a Prose<'a>) -> impl Iterator<Item = &'a Statemen
         let is_step =
             first.is("given then and but") || (first.word == "when" && is_one_step(statement));
         let is_lead_in = statement.whole().last.word == ":";
-        let stands_alone =
-            !is_cell || first.word == "as" || statement.words().any(|word| word.obliges());
+        let stands_alone = !is_cell
+            || first.word == "as"
+            || statement.words().any(|word| word.obliges())
+            || is_listed_requirement(statement);
         statement.tokens.len() <= LONGEST_COMPARED
             && stands_alone
             && !is_step
             && !is_lead_in
             && wording(statement).nth(2).is_some()
     })
+}
+
+/// Whether a cell is in a column of requirements, with nothing before it but an id.
+fn is_listed_requirement(statement: &Statement) -> bool {
+    let start = statement.tokens[0].range().start;
+    if start > LONGEST_NAME {
+        return false;
+    }
+    let before = statement.clause.text[..start].to_ascii_lowercase();
+    let mut cells = before.rsplit("; ").map(|cell| cell.split_once(':').unwrap_or((cell, "")));
+    let holds_requirements = |column: &str| {
+        column.contains("requirement") || matches!(column, "rule" | "description" | "statement")
+    };
+    cells.next().is_some_and(|(column, _)| holds_requirements(column))
+        && cells.all(|(column, _)| {
+            column.ends_with(" id")
+                || matches!(column, "id" | "#" | "no" | "no." | "ref" | "key" | "req")
+        })
 }
 
 fn is_one_step(statement: &Statement) -> bool {
@@ -43,6 +66,8 @@ pub enum Setting {
     Same,
     /// A heading or a lead-in may narrow one of them.
     Apart,
+    /// Each is a whole requirement, but their headings name kinds of one thing.
+    Variants,
     /// Under "Admins can:" and "Guests can:", or "Free plan" and "Team plan".
     Parallel,
 }
@@ -50,21 +75,52 @@ pub enum Setting {
 pub fn setting(prose: &Prose, one: &Statement, other: &Statement) -> Setting {
     let document = prose.document;
     let [one_lead_in, other_lead_in] = [one, other].map(|statement| statement.clause.lead_in);
-    let [one_kind, other_kind] = [one, other].map(|statement| {
-        let heading = document.headings(statement.clause).next()?;
-        let space = heading.text.bytes().rev().take(32).position(|byte| byte == b' ')?;
-        Some(&heading.text[heading.text.len() - space..])
-    });
     let is_self_contained = one.has(MODAL) && other.has(MODAL);
     let has_own_section = one.clause.section != other.clause.section;
-    let is_parallel = (one_lead_in != other_lead_in && one_lead_in.and(other_lead_in).is_some())
-        || (has_own_section && one_kind.is_some() && one_kind == other_kind);
-    match (is_parallel, is_self_contained) {
+    let [one_heading, other_heading] = [one, other].map(|statement| {
+        let heading = document.headings(statement.clause).next();
+        heading.map(|it| it.text.as_str()).filter(|it| has_own_section && it.len() <= LONGEST_NAME)
+    });
+    let has_own_lead_in = one_lead_in != other_lead_in && one_lead_in.and(other_lead_in).is_some();
+    let headings = one_heading.zip(other_heading);
+    let is_variant = headings.is_some_and(|(one, other)| name_variants(one, other));
+    let is_repeated = headings.is_some_and(|(one, other)| one == other);
+    match (is_variant || is_repeated || has_own_lead_in, is_self_contained) {
         (true, false) => Setting::Parallel,
+        (true, true) if is_variant => Setting::Variants,
         (true, true) => Setting::Apart,
         (false, false) if has_own_section => Setting::Apart,
         (false, _) => Setting::Same,
     }
+}
+
+/// Whether two headings name kinds of one thing: "Free plan" and "Paid plan", "Tier 1" and
+/// "Tier 2", "iOS" and "Android".
+fn name_variants(one: &str, other: &str) -> bool {
+    const PARTS_OF_A_DOCUMENT: &str = "requirements criteria rules constraints";
+    const FAMILIES: &[&str] = &[
+        "free trial paid basic starter standard plus pro premium team business enterprise",
+        "bronze silver gold platinum",
+        "ios android web mobile desktop tablet windows macos linux",
+        "development test staging sandbox production",
+        "guest guests member members admin admins administrators",
+    ];
+    let [one, other] = [one, other].map(|heading| {
+        let name = heading.trim_start_matches(|first: char| !first.is_alphabetic());
+        name.split_once(' ')
+            .map_or((name, ""), |(first, _)| (first, name.rsplit(' ').next().unwrap_or_default()))
+    });
+    let among = |list: &str, word: &str| list.split(' ').any(|it| it.eq_ignore_ascii_case(word));
+    let is_label = |word: &str| word.len() == 1;
+    let share_noun = !one.1.is_empty()
+        && one.1.eq_ignore_ascii_case(other.1)
+        && !among(PARTS_OF_A_DOCUMENT, one.1);
+    if one.0 == other.0 {
+        return is_label(one.1)
+            && is_label(other.1)
+            && among("tier plan level option phase", one.0);
+    }
+    share_noun || FAMILIES.iter().any(|family| among(family, one.0) && among(family, other.0))
 }
 
 /// The start of a statement, to name it in a reason.

@@ -1,18 +1,20 @@
 use foldhash::HashMap;
 
-use super::claim::{Bound, Claim, Quantity, analyse};
+use super::claim::{Claim, Part, analyse};
 use super::comparison::{Setting, comparable, excerpt, setting, wording};
 use super::prose::{Phrase, Prose, Statement};
+use super::quantity::{Bound, Quantity};
 use super::{Hit, Rule};
 use crate::{Severity, kind};
 
 pub const RULE: Rule = Rule {
     name: kind::CONTRADICTION,
-    summary: "Two requirements that differ only in a number, a negation or a quantifier",
+    summary: "Two requirements that differ only in a number, a time, a negation or a quantifier",
     reason: "Both cannot hold, and which one is built depends on which the developer reads. Units \
         are converted, so 60 seconds agrees with 1 minute, and a minimum agrees with a higher \
         maximum. Statements under different conditions are left alone, and those that their \
-        headings may explain are medium. A contradiction in different words needs a model.",
+        headings may explain are medium, or low under headings such as \"Free plan\" and \"Paid \
+        plan\". Options (\"can choose a 12-month plan\") do not exclude each other. A contradiction in different words needs a model.",
     bad: "- Sessions expire after 30 minutes.\n- Sessions expire after 2 hours.",
     rewrite: "- Sessions expire after 30 minutes.",
     severity: Severity::High,
@@ -37,9 +39,10 @@ fn check<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
 
 fn opposed_claims<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
     let mut topics: HashMap<_, Vec<(&Statement, Claim)>> = HashMap::default();
-    let mut hits = Vec::new();
+    let (mut hits, mut events) = (Vec::new(), Events::default());
     for statement in comparable(prose) {
         let (topic, claim) = analyse(statement);
+        hits.extend(events.add(prose, &topic, &claim));
         let earlier = topics.entry(topic).or_default();
         hits.extend(earlier.iter().find_map(|(other, other_claim)| {
             report(prose, other, conflict(statement, &claim, other_claim)?)
@@ -50,6 +53,30 @@ fn opposed_claims<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
         earlier.push((statement, claim));
     }
     hits
+}
+
+/// The first statement to time each event, and the first to deny it: "expire after 1 hour" and
+/// "never expire".
+#[derive(Default)]
+struct Events<'a> {
+    timed: HashMap<Vec<Part>, Phrase<'a>>,
+    denied: HashMap<Vec<Part>, Phrase<'a>>,
+}
+
+impl<'a> Events<'a> {
+    fn add(&mut self, prose: &Prose, topic: &[Part], claim: &Claim<'a>) -> Option<Hit<'a>> {
+        let (event, span, own, opposite) = match claim.denial {
+            Some(denial) if claim.quantities.is_empty() && claim.partial.is_none() => {
+                (topic, denial.alone(), &mut self.denied, &self.timed)
+            }
+            _ => (claim.event(topic)?, claim.quantities[0].span, &mut self.timed, &self.denied),
+        };
+        if !own.contains_key(event) {
+            own.insert(event.to_vec(), span);
+        }
+        let other = opposite.get(event)?;
+        report(prose, other.statement(), (span, says(span.text(), other.text()), Severity::High))
+    }
 }
 
 /// "Only admins can delete projects" and "All users can delete projects".
@@ -78,6 +105,7 @@ fn report<'a>(prose: &Prose, other: &'a Statement<'a>, conflict: Conflict<'a>) -
     let severity = match setting(prose, other, span.statement()) {
         Setting::Same => severity,
         Setting::Apart => Severity::Medium,
+        Setting::Variants => Severity::Low,
         Setting::Parallel => return None,
     };
     let reason = format!("This conflicts with “{}”: {difference}.", excerpt(other));
@@ -123,7 +151,8 @@ fn same(one: &Quantity, other: &Quantity) -> bool {
 
 fn same_value(one: &Quantity, other: &Quantity) -> bool {
     let is_converted = one.span.last.stem != other.span.last.stem;
-    let is_calendar = is_converted && [one, other].iter().any(|q| q.span.last.is("year years"));
+    let is_calendar =
+        is_converted && [one, other].iter().any(|q| q.span.last.is("year years yearly annually"));
     let tolerance = if is_calendar { CALENDAR_TOLERANCE } else { 1e-9 };
     (one.value - other.value).abs() <= one.value * tolerance
 }

@@ -36,7 +36,7 @@ fn check<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
             {
                 Severity::Medium
             }
-            Setting::Same | Setting::Apart => Severity::Low,
+            Setting::Same | Setting::Apart | Setting::Variants => Severity::Low,
             Setting::Parallel => continue,
         };
         let reason = "This repeats an earlier requirement, so an edit to one will miss the other.";

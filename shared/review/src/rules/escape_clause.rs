@@ -18,6 +18,12 @@ pub const RULE: Rule = Rule {
 
 const TERMS: &str = "if possible,where possible,when possible,wherever possible,whenever possible,\
     if at all possible,as far as possible,as much as possible,as little as possible,\
+    as far as practicable,as far as practical,as far as feasible,as far as is practicable,\
+    as far as reasonably practicable,as far as is reasonably practicable,so far as possible,\
+    so far as practicable,so far as is reasonably practicable,insofar as possible,\
+    insofar as practicable,to the extent practicable,to the extent feasible,wherever practicable,\
+    wherever practical,wherever feasible,whenever practicable,whenever practical,whenever feasible,\
+    when practicable,where reasonably practicable,where reasonably possible,\
     to the extent possible,to the extent practical,to the extent necessary,if feasible,\
     where feasible,when feasible,if practical,where practical,when practical,if practicable,\
     where practicable,if technically possible,if technically feasible,where technically feasible,\

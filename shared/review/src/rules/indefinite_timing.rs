@@ -45,7 +45,7 @@ fn check<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
     ];
     let mut hits = Vec::new();
     for (terms, fault, cure, severity) in lists {
-        for term in terms.into_iter().filter(|&term| is_indefinite(term)) {
+        for term in terms.into_iter().filter(|&term| !term.is_name() && is_indefinite(term)) {
             let is_loose = term.first.is("early earlier often");
             let hit = Hit::new(term, format!("“{}” {fault}.", term.text()), cure);
             hits.push(hit.at_most(if is_loose { Severity::Low } else { severity }));

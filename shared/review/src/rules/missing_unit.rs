@@ -1,3 +1,5 @@
+use reqreview_document::ClauseKind;
+
 use super::prose::lexicon::*;
 use super::prose::{Prose, Word};
 use super::{Hit, Rule};
@@ -18,6 +20,10 @@ pub const RULE: Rule = Rule {
 
 const DIMENSIONS: &str = "timeout latency delay duration interval period ttl lifetime time \
     retention size weight distance temperature speed width height bandwidth memory fee price cost";
+/// In a table a "weight" or a "size" is often a score or a count. These never are.
+const DURATIONS: &str = "timeout latency delay duration interval ttl lifetime retention expiry";
+/// In bytes. A longer row is no setting and its value.
+const LONGEST_SETTING: usize = 300;
 const TAKES_TIME: &str = "expire expires respond responds load loads wait waits last lasts kept \
     retained stored times complete completes";
 
@@ -29,7 +35,10 @@ fn check<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
             .asking(format!("What is the unit of “{figure}”?"))
     };
     let words = prose.requirements().flat_map(|statement| statement.words());
-    words.filter(|&word| is_bare(word) && measures(word)).map(report).collect()
+    words
+        .filter(|&word| is_bare(word) && (measures(word) || fills_cell(word)))
+        .map(report)
+        .collect()
 }
 
 fn is_bare(number: Word) -> bool {
@@ -46,6 +55,23 @@ fn is_bare(number: Word) -> bool {
     // In "5 to 10 seconds" the unit serves both figures.
     let shares_unit = next.next().has(NUMBER);
     is_figure && number.word != "0" && !is_date && ends_phrase && !shares_unit
+}
+
+/// A figure alone in its cell, when its column or its row names a duration and gives no unit.
+fn fills_cell(number: Word) -> bool {
+    let clause = number.statement.clause;
+    if clause.kind != ClauseKind::TableRow || clause.text.len() > LONGEST_SETTING {
+        return false;
+    }
+    let row = clause.text.to_ascii_lowercase();
+    let (before, after) = (&row[..number.range().start], &row[number.range().end..]);
+    let mut labels = before.rsplit([';', ':']).map(str::trim);
+    let is_alone = labels.next() == Some("") && (after.is_empty() || after.starts_with(';'));
+    let mut heads = labels.map(|label| label.trim_end_matches(" period").rsplit(' ').next());
+    let is_generic = |head: &&str| matches!(*head, "value" | "default" | "limit" | "target");
+    let head = heads.by_ref().flatten().find(|head| !is_generic(head));
+    let names_unit = row.split(|character: char| !character.is_alphabetic()).any(is_unit);
+    is_alone && !names_unit && head.is_some_and(|head| DURATIONS.split(' ').any(|it| it == head))
 }
 
 fn measures(number: Word) -> bool {

@@ -21,6 +21,7 @@ mod near_duplicate;
 mod open_ended_list;
 mod placeholder;
 mod prose;
+mod quantity;
 mod reference;
 mod story;
 mod story_malformed;
@@ -31,7 +32,7 @@ mod story_not_unique;
 mod undefined_acronym;
 mod vague_term;
 
-use reqreview_document::Document;
+use reqreview_document::{ClauseKind, Document};
 
 pub use intent::is_binding;
 pub use message::states_requirement;
@@ -112,7 +113,7 @@ pub fn check(document: &Document, standards: &Standards) -> Checked {
             hit::MOST_IN_A_CLAUSE
         )
     });
-    let notes = [language_note(&prose), background_note(&prose), crowding];
+    let notes = [language_note(&prose), background_note(&prose), code_note(document), crowding];
     Checked { findings, notes: notes.into_iter().flatten().collect() }
 }
 
@@ -121,6 +122,16 @@ fn background_note(prose: &Prose) -> Option<String> {
     let note = "The rules found no requirement to check: the text reads as background, goals, \
         examples or questions.";
     is_all_background.then(|| note.to_owned())
+}
+
+fn code_note(document: &Document) -> Option<String> {
+    let bytes = |is_counted: fn(ClauseKind) -> bool| -> usize {
+        let clauses = document.clauses.iter().filter(|clause| is_counted(clause.kind));
+        clauses.map(|clause| clause.text.len()).sum()
+    };
+    let note = "Most of this document is in code blocks, which the rules do not check. Move any \
+        requirements or scenarios out of them to have them checked.";
+    (bytes(|kind| kind == ClauseKind::Code) > bytes(ClauseKind::is_prose)).then(|| note.to_owned())
 }
 
 fn language_note(prose: &Prose) -> Option<String> {

@@ -1,4 +1,4 @@
-use super::prose::lexicon::PUNCTUATION;
+use super::prose::lexicon::{GERUND, PUNCTUATION};
 use super::prose::{Phrase, Prose};
 use super::{Hit, Rule};
 use crate::Severity;
@@ -18,7 +18,7 @@ pub const RULE: Rule = Rule {
 
 const TERMS: &str = "etc,et cetera,and so on,and so forth,and the like,and more,and others,\
     among others,among other things,amongst others,not limited to,or similar,and similar,\
-    and much more,and many more,and many other,or whatever,to name a few";
+    and much more,and many more,and many other,or whatever,to name a few,...,…";
 
 fn check<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
     let report = |term: Phrase<'a>| {
@@ -31,6 +31,12 @@ fn check<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
 
 /// "And more than 5" and "and others can read it" go on with the sentence.
 fn ends_list(term: Phrase) -> bool {
+    if term.first.has(PUNCTUATION) {
+        // Not "Loading…", "Save as…" or "1, 2, …, 10".
+        let follows_items = term.first.before().take(3).any(|word| word.word == ",");
+        let ends = term.next().is_edge() || term.next().is(". ) ;");
+        return follows_items && ends && !term.previous().has(GERUND);
+    }
     let is_path = term.next().word == "/";
     !is_path && (!term.last.is("more others similar") || term.next().has(PUNCTUATION))
 }

@@ -16,6 +16,8 @@ them and `reqreview rules NAME` explains one. [Accuracy](accuracy.md) has their 
 - **Requirements, not background.** A plain statement is a requirement. Headings, code, URLs, quoted
   labels, questions, examples and what is out of scope are not. Under a heading, lead-in or column
   such as Background, Goals or Notes, only \"shall\", \"must\" and user stories count.
+  So it is under Steps to reproduce and Current behaviour. A document's only heading is its title,
+  and hides nothing as background. A review says so when most of a document is code.
 - **Severity follows place.** The table gives each rule's highest. Plain prose is reported one
   level lower in a block quote, in the first person, and before the first section of requirements.
 - **Definitions hold everywhere.** A term is not reported once the team's glossary, a glossary

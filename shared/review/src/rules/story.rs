@@ -50,7 +50,10 @@ impl<'a> Story<'a> {
         let is_story = match (start, wish) {
             (Some(_), Some(_)) => true,
             (None, Some(wish)) => wish.first.index == 0 && wish.last.is(WISHING),
-            (Some(_), None) => role.is_some_and(|role| role.last.has(PERSON)),
+            (Some(_), None) => role.is_some_and(|role| {
+                let next = if role.next().word == "," { role.next().next() } else { role.next() };
+                role.last.has(PERSON) || (next.starts("so that") && next.step(2).is("i we my our"))
+            }),
             (None, None) => false,
         };
         is_story.then_some(Self { statement, role, wish, means })

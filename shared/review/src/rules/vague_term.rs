@@ -1,5 +1,6 @@
 use super::prose::lexicon::*;
 use super::prose::{Force, Phrase, Prose, Word};
+use super::quantity::is_time_unit;
 use super::{Hit, Rule};
 use crate::Severity;
 
@@ -7,8 +8,8 @@ pub const RULE: Rule = Rule {
     name: "vague_term",
     summary: "A word that no test can check, such as \"fast\" or \"appropriate\"",
     reason: "Each reader supplies a threshold of their own, so the team builds one thing and the \
-        author expects another. A word is left alone when a figure or a reference beside it says \
-        what it means, when the document or the glossary defines it, and when it is part of a name \
+        author expects another. A word is left alone when a figure or a reference beside it, or \
+        the next sentence, says what it means, when the document or the glossary defines it, and when it is part of a name \
         or a fixed phrase, as in \"fast-forward\" and \"short circuit\".",
     bad: "Refunds are paid promptly.",
     rewrite: "Refunds are paid within 5 business days of approval.",
@@ -28,11 +29,13 @@ struct Family {
     applies: fn(Phrase) -> bool,
 }
 
+const SPEEDS: &str = "fast,quick,quickly,promptly,rapid,rapidly,swiftly,speedy,snappy,timely,slow,\
+    slowly,performant,low latency,low-latency,high performance,high-performance,without delay,\
+    without undue delay,in good time";
+
 const FAMILIES: &[Family] = &[
     Family {
-        terms: "fast,quick,quickly,promptly,rapid,rapidly,swiftly,speedy,snappy,timely,slow,slowly,\
-            performant,low latency,low-latency,high performance,high-performance,without delay,\
-            without undue delay,in good time",
+        terms: SPEEDS,
         severity: Severity::High,
         fault: "sets no time limit, so any speed can be said to meet it",
         cure: "State the longest acceptable time and the event that it is measured from.",
@@ -138,7 +141,10 @@ const TEAM: Family = Family {
 fn check<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
     let mut hits = Vec::new();
     let mut report = |family: &Family, term: Phrase<'a>| {
-        if (!term.is_measured() || term.next().is_quantity()) && (family.applies)(term) {
+        if (!term.is_measured() || term.next().is_quantity())
+            && (family.applies)(term)
+            && !is_settled_next(prose, term, family)
+        {
             let reason = format!("“{}” {}.", term.text(), family.fault);
             let severity = family.severity.min(ceiling(term));
             hits.push(Hit::new(term, reason, family.cure).at_most(severity));
@@ -148,13 +154,38 @@ fn check<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
         let terms = prose.find(family.terms.split(','), prose.requirements());
         terms
             .into_iter()
-            .filter(|&term| !is_name(term) && !is_courtesy(term))
+            .filter(|&term| !term.is_name() && !is_courtesy(term))
             .for_each(|term| report(family, term));
     }
     for term in prose.find(prose.team_terms(&RULE), prose.requirements()) {
         report(&TEAM, term);
     }
     hits
+}
+
+/// Whether the next sentence gives the figure: "That is, 500 users", or for a speed, "It loads in 1 s".
+fn is_settled_next<'a>(prose: &'a Prose<'a>, term: Phrase<'a>, family: &Family) -> bool {
+    let Some(next) = prose.following(term.statement()) else { return false };
+    let first = next.first();
+    let mut figures = first.after().filter(|word| word.is_quantity());
+    if first.is("specifically concretely i.e")
+        || ["that is", "that means", "this means"].iter().any(|words| first.starts(words))
+    {
+        return figures.next().is_some();
+    }
+    let is_time_limit = |figure: Word| {
+        is_time_unit(figure.next()) && figure.previous().is("within in under below than most < ≤")
+    };
+    let subject = |first: Word<'a>| {
+        let words = std::iter::once(first).chain(first.after());
+        words.take_while(|word| !word.has(MODAL | BE)).map(|word| word.stem)
+    };
+    // "Refunds must be paid promptly" is not settled by how soon they must be approved.
+    let describes_subject = term.first.governor().has(BE);
+    family.terms == SPEEDS
+        && figures.any(is_time_limit)
+        && (first.is("it they")
+            || (describes_subject && subject(first).eq(subject(term.statement().first()))))
 }
 
 /// Everyday words are mostly harmless outside an obligation, and so are a story's benefit and
@@ -164,7 +195,11 @@ fn ceiling(term: Phrase) -> Severity {
         || (term.first.index == 0 && term.first.is("most many"));
     let is_obliged = || term.first.before().chain(term.last.after()).any(Word::obliges);
     let is_goal = term.statement().force == Force::Implied && term.statement().first().word == "as";
-    if is_goal || term.first.is_in_purpose() || (is_everyday && !is_obliged()) {
+    // In "within 2 s on a slow network" the limit is set, and only its test conditions are loose.
+    let is_setting = term.first.is("slow fast")
+        && term.first.before().take(2).any(|word| word.is("on over"))
+        && term.first.before().chain(term.last.after()).any(Word::is_quantity);
+    if is_goal || is_setting || term.first.is_in_purpose() || (is_everyday && !is_obliged()) {
         Severity::Low
     } else if term.previous().is("can to") {
         // "Users can quickly find an order" is about ease, not response time.
@@ -180,15 +215,6 @@ fn is_courtesy(term: Phrase) -> bool {
         || term.next().starts("to have")
 }
 
-/// A capital in mid-sentence marks a name or a value: "Fast Checkout", "priority High".
-fn is_name(term: Phrase) -> bool {
-    let opens = term.first.index == 0 || term.previous().word == ":";
-    let is_shouted = term.first.has(ALL_CAPITALS) && term.previous().has(ALL_CAPITALS);
-    term.first.has(CAPITALISED)
-        && !is_shouted
-        && (!opens || (term.next().has(CAPITALISED) && !term.next().has(ALL_CAPITALS)))
-}
-
 fn describes_a_state(term: Phrase) -> bool {
     term.next().has(PARTICIPLE) && term.first.before().take(6).any(|word| word.is("if when once"))
 }
@@ -200,7 +226,9 @@ fn is_speed(term: Phrase) -> bool {
              reply replies view search filter filters access menu reference motion query queries",
         );
     let is_idiom = term.previous().is("fail fails how") || term.next().is("down enough");
-    !names_a_feature && !is_idiom
+    // "Slow 3G" is a network profile.
+    let names_a_grade = term.first.is("slow fast") && term.next().is("2g 3g 4g 5g");
+    !names_a_feature && !names_a_grade && !is_idiom
 }
 
 fn is_quality(term: Phrase) -> bool {

@@ -27,7 +27,10 @@ fn background_goals_and_examples_are_not_requirements() {
 
 #[test]
 fn nothing_but_background_is_no_clean_bill() {
-    let checked = rules::check(&document("# Overview\n\nThe page is slow."), &Standards::default());
+    let checked = rules::check(
+        &document("# Shop\n\n## Overview\n\nThe page is slow."),
+        &Standards::default(),
+    );
     assert!(checked.findings.is_empty() && checked.notes[0].contains("no requirement to check"));
 }
 
@@ -111,4 +114,61 @@ fn one_endless_sentence_gives_few_findings_and_says_so() {
     let checked = rules::check(&document(&parts), &Standards::default());
     assert_eq!(checked.findings.len(), 20);
     assert!(checked.notes[0].contains("left out 480"), "{:?}", checked.notes);
+}
+
+#[test]
+fn no_heading_hides_a_requirement_by_accident() {
+    reports(
+        "vague_term",
+        &[
+            "# Shop\n\n## Context\n\nTills are slow.\n\n**Acceptance criteria**\n\nTills open «quickly».",
+            "Motivation\nTills are slow.\n\nReceipts\nTills print them «quickly».",
+            "# Summary\n\nTills open «quickly».",
+            "# Shop\n\n## Background uploads\n\nPhotos upload «quickly».",
+            "# Shop\n\n## Problem reporting\n\nReports are sent «quickly».",
+            "# Shop\n\n## Problem statement\n\nTills are slow.\n\n## Goals for 2030\n\nTills are fast.",
+        ],
+    );
+}
+
+#[test]
+fn a_bug_reports_account_is_background() {
+    let text = "# Crash\n\n## How to reproduce\n\n1. Attach a big photo\n\n## Actual behavior\n\n\
+        The app is slow.\n\n## Expected behavior\n\nThe photo uploads «quickly».";
+    reports("vague_term", &[text, "Actual result: a crash Expected result: it opens «quickly»"]);
+}
+
+#[test]
+fn a_document_that_is_mostly_code_says_so() {
+    let notes = |text| rules::check(&document(text), &Standards::default()).notes.concat();
+    assert!(notes("Tills open.\n\n```\nGiven a till\nThen it opens\n```").contains("code blocks"));
+    assert_eq!(notes("Tills open at the press of a key.\n\n```\nopen()\n```"), "");
+}
+
+#[test]
+fn the_next_sentence_can_settle_a_word() {
+    reports(
+        "vague_term",
+        &[
+            "Exports must be quick. By quick we mean under a minute.",
+            "Login must be snappy. It completes in under 1 second.",
+            "The map must be fast. The map must draw within 300 ms.",
+            "The queue must be scalable. That means 900 jobs a second.",
+            "The map must be «fast». It must show 500 pins.",
+            "The map must be «fast». Invoices must be sent within 2 days.",
+            "Claims must be paid «promptly». Claims must be filed within 30 days.",
+        ],
+    );
+}
+
+#[test]
+fn names_and_test_conditions_raise_no_alarm() {
+    for text in [
+        "The feed must load within 3 seconds over slow 4G.",
+        "The feed must load within 3 seconds on a slow network.",
+        "Donors must be sent to Better Giving.",
+        "The feed must use Infinite Canvas.",
+    ] {
+        assert!(findings(text).iter().all(|finding| finding.severity == Severity::Low), "{text}");
+    }
 }

@@ -114,3 +114,65 @@ fn a_pair_is_found_across_a_long_document() {
     let kinds: Vec<_> = findings(&text).into_iter().map(|finding| finding.kind).collect();
     assert_eq!(kinds, ["contradiction", "near_duplicate"]);
 }
+
+#[test]
+fn contradiction_in_limits_spelled_numbers_and_schedules() {
+    reports(
+        "contradiction",
+        &[
+            "Maximum 4 guests per room. «Maximum 6» guests per room.",
+            "Min 2 guests per room. Max 6 guests per room.",
+            "A hold lasts forty-five minutes. A hold lasts «1 hour».",
+            "A hold lasts eighteen hours. A hold lasts 18 hours.",
+            "Rates are refreshed hourly. Rates are refreshed «every 15 minutes».",
+            "Rates are refreshed daily. Rates are refreshed every 24 hours.",
+            "The daily digest lists orders. The weekly digest lists orders.",
+            "Members can pay monthly. Members can pay yearly.",
+            "The desk closes at 6 pm. The desk closes «at 19:30».",
+            "The desk closes at 6pm. The desk closes at 18:00.",
+            "Members can pick a 6-month term. Members can pick a 12-month term.",
+            "Members get a 7-day trial. Members get a «14-day» trial.",
+            "Members can book 3 rooms. Members can book «5» rooms.",
+        ],
+    );
+}
+
+#[test]
+fn contradiction_between_when_and_never() {
+    reports(
+        "contradiction",
+        &[
+            "Vouchers lapse after 6 months. Vouchers «never» lapse.",
+            "Drafts are not kept. Drafts are kept «for 30 days».",
+            "Gift vouchers lapse after 6 months. Staff vouchers never lapse.",
+            "Vouchers lapse after 6 months. Vouchers never lapse during a dispute.",
+        ],
+    );
+}
+
+#[test]
+fn contradiction_between_rows_that_differ_only_in_their_id() {
+    reports(
+        "contradiction",
+        &[
+            "| Ref | Requirement |\n|-|-|\n| A1 | Holds last 2 days |\n| A2 | Holds last «5 days» |",
+            "| Plan | Rule |\n|-|-|\n| Free | Holds last 2 days. |\n| Team | Holds last 5 days. |",
+        ],
+    );
+}
+
+#[test]
+fn headings_that_name_variants_explain_a_difference() {
+    let severity = |one, other| {
+        let text = format!(
+            "## {one}\n\nA team must have at most 3 boards.\n\n## {other}\n\nA team must have at most 9 boards."
+        );
+        findings(&text)[0].severity
+    };
+    for (one, other) in [("Hobby tier", "Studio tier"), ("Starter", "Pro"), ("Plan A", "Plan B")] {
+        assert_eq!(severity(one, other), Severity::Low, "{one}");
+    }
+    for (one, other) in [("Boards", "Limits"), ("Product requirements", "Billing requirements")] {
+        assert_eq!(severity(one, other), Severity::High, "{one}");
+    }
+}

@@ -72,3 +72,8 @@ fn not_unique() {
         ],
     );
 }
+
+#[test]
+fn a_benefit_shows_a_story_whatever_its_role() {
+    reports("story_malformed", &["As a «beekeeper», so that my hives are counted."]);
+}

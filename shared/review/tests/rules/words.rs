@@ -230,3 +230,64 @@ fn inconsistent_term() {
         ],
     );
 }
+
+#[test]
+fn promises_and_extremes_with_no_end() {
+    reports(
+        "absolute",
+        &["The portal must run with «no downtime».", "Upgrades cause zero downtime."],
+    );
+    reports("escape_clause", &["Records are merged «so far as is reasonably practicable»."]);
+    reports(
+        "comparative",
+        &[
+            "The planner must «maximise» seat occupancy.",
+            "The client must minimise the window on Escape.",
+            "Users can minimize a call.",
+        ],
+    );
+}
+
+#[test]
+fn blanks_left_by_a_template() {
+    reports(
+        "placeholder",
+        &[
+            "Disputes go to [«insert team name»].",
+            "The owner is <«name goes here»>.",
+            "| Field | Value |\n|-|-|\n| Fee | [«specify amount»] |",
+            "Holds lapse after «X hours».",
+            "Holds lapse after N hours, where N is set by the hotel.",
+            "The editor has [Insert row] and [Insert column] buttons.",
+            "The grid shows the top N results.",
+            "Thumbnails are 64 x 64 px.",
+        ],
+    );
+}
+
+#[test]
+fn an_ellipsis_leaves_a_list_open() {
+    reports(
+        "open_ended_list",
+        &[
+            "Guests pay by card, cash, «…»",
+            "Alerts go by mail, SMS, push«...»",
+            "Floors are numbered 1, 2, ..., 9.",
+            "The menu has Save as...",
+        ],
+    );
+}
+
+#[test]
+fn a_duration_in_a_table_needs_its_unit() {
+    reports(
+        "missing_unit",
+        &[
+            "| Setting | Value |\n|-|-|\n| Retry delay | «15» |\n| Retries | 3 |",
+            "| Job | Interval |\n|-|-|\n| Sweep | «10» |",
+            "| Job | Interval (min) |\n|-|-|\n| Sweep | 10 |",
+            "| Setting | Value | Unit |\n|-|-|-|\n| Retry delay | 15 | seconds |",
+            "| Setting | Priority |\n|-|-|\n| Retry delay | 2 |",
+        ],
+    );
+}

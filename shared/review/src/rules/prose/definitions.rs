@@ -6,14 +6,17 @@ use super::tokens::Token;
 
 const LONGEST_TERM: usize = 5;
 
-/// The term of "A large file means…", or of "Large file: …" in a glossary.
+/// The term of "A large file means…" and "By large we mean…", or of "Large file: …" in a glossary.
 pub fn defined_term(tokens: &[Token], topic: Option<Topic>) -> Option<String> {
     let in_glossary = topic == Some(Topic::Definitions);
     let start = tokens.iter().position(|token| !token.has(DETERMINER | PUNCTUATION | MASKED))?;
-    let tokens = &tokens[start..];
+    let opens_with_by = tokens[start].word == "by";
+    let tokens = &tokens[start + usize::from(opens_with_by)..];
     let end = (1..tokens.len().min(LONGEST_TERM + 3)).find(|&index| {
         let next = tokens.get(index + 1).map_or("", |token| token.word);
         match tokens[index].word {
+            "we" | "i" => opens_with_by && next == "mean",
+            "here" => next == "means",
             "means" => next != "of" && next != "to",
             "is" | "are" if next == "defined" => true,
             "refers" => next == "to",

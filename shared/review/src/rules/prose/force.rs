@@ -27,9 +27,11 @@ const REQUIREMENTS: &str = "requirement requirements criteria criterion acceptan
     stories constraints behaviour behavior specification specifications nfr nfrs";
 const DEFINITIONS: &str = "glossary definitions definition terminology acronyms abbreviations";
 const EXCLUDED: &str = "example examples non-goals non-goal alternatives out-of-scope changelog";
-/// These make a title background when they lead it.
+/// These make a title background when they lead it, unless they qualify a noun: "Background sync".
 const BACKGROUND: &str = "background introduction problem motivation evidence goals objectives \
-    rationale personas stakeholders references faq appendix why vision";
+    rationale personas stakeholders references vision";
+/// The first letters of the nouns that keep such a title background: "Problem statement".
+const BACKGROUND_NOUNS: &str = "stat info desc read mate spac area non- metr anal";
 /// These do so only on their own: "Order history" and "Risk scoring" are features.
 const BACKGROUND_ALONE: &str = "overview summary context purpose goal objective history notes note \
     risk risks mitigation mitigations impact assumptions dependencies research insights questions \
@@ -43,13 +45,37 @@ pub fn topic(title: &[Token]) -> Option<Topic> {
     let telling = || words().filter(|token| !token.is(FILLERS));
     let first = telling().next()?;
     let mentions = |list| words().any(|token| token.is(list));
-    if first.is(EXCLUDED) || (mentions("out not") && mentions("scope")) || first.word == "non" {
+    let is_background_word = |token: &Token| {
+        token.is(BACKGROUND)
+            || token.is(BACKGROUND_ALONE)
+            || BACKGROUND_NOUNS.split(' ').any(|start| token.word.starts_with(start))
+    };
+    let leads_background = || {
+        let next = title.iter().find(|token| token.start > first.start);
+        let qualifies = next.is_some_and(|next| {
+            !next.has(FUNCTION_WORD | PUNCTUATION | NUMBER) && !is_background_word(next)
+        });
+        first.is("faq appendix why") || (first.is(BACKGROUND) && !qualifies)
+    };
+    // A bug report's account of what happens now.
+    let reports_fault = mentions("reproduce repro")
+        || (mentions("reproduction") && mentions("steps"))
+        || (mentions("current actual observed")
+            && words().all(|token| {
+                token.is("current actual observed behaviour behavior result results")
+            }));
+    if reports_fault {
+        Some(Topic::Background)
+    } else if first.is(EXCLUDED)
+        || (mentions("out not") && mentions("scope"))
+        || first.word == "non"
+    {
         (!mentions("functional")).then_some(Topic::Excluded)
     } else if mentions(REQUIREMENTS) {
         Some(Topic::Requirements)
     } else if mentions(DEFINITIONS) || telling().all(|token| token.is("terms term")) {
         Some(Topic::Definitions)
-    } else if first.is(BACKGROUND) || telling().all(|token| token.is(BACKGROUND_ALONE)) {
+    } else if leads_background() || telling().all(|token| token.is(BACKGROUND_ALONE)) {
         Some(Topic::Background)
     } else {
         None

@@ -138,11 +138,7 @@ const LISTS: &[(Class, &str)] = &[
          merchant patient doctor student teacher supplier contractor subscriber recipient sender \
          supervisor engineer analyst passenger caller applicant contributor editor inspector auditor",
     ),
-    (
-        NUMBER,
-        "zero one two three four five six seven eight nine ten eleven twelve fifteen twenty thirty \
-         sixty ninety hundred thousand million twice",
-    ),
+    (NUMBER, "hundred thousand million twice"),
     (
         UNIT,
         "ms msec millisecond s sec second min minute h hr hour d day week month year kb mb gb tb kib \
@@ -179,6 +175,40 @@ pub fn is_unit(word: &str) -> bool {
     classify(word) & UNIT != 0
 }
 
+/// The value of a number below a hundred in words: "fourteen", "forty-five".
+pub fn spelled_number(word: &str) -> Option<usize> {
+    const SMALL: [&str; 20] = [
+        "zero",
+        "one",
+        "two",
+        "three",
+        "four",
+        "five",
+        "six",
+        "seven",
+        "eight",
+        "nine",
+        "ten",
+        "eleven",
+        "twelve",
+        "thirteen",
+        "fourteen",
+        "fifteen",
+        "sixteen",
+        "seventeen",
+        "eighteen",
+        "nineteen",
+    ];
+    const TENS: [&str; 8] =
+        ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"];
+    let small = |word| SMALL.iter().position(|&it| it == word);
+    let tens = |word| TENS.iter().position(|&it| it == word).map(|index| (index + 2) * 10);
+    match word.split_once('-') {
+        Some((first, second)) => Some(tens(first)? + small(second)?),
+        None => small(word).or_else(|| tens(word)),
+    }
+}
+
 /// The classes that a word in lower case can have.
 pub fn classify(word: &str) -> Class {
     if word.contains('’') {
@@ -188,6 +218,9 @@ pub fn classify(word: &str) -> Class {
     if word.starts_with(|first: char| first.is_ascii_digit()) {
         let is_number = word.bytes().all(|byte| byte.is_ascii_digit() || b".,-".contains(&byte));
         return if is_number { NUMBER } else { 0 };
+    }
+    if spelled_number(word).is_some() {
+        return NUMBER;
     }
     if !word.starts_with(char::is_alphanumeric) {
         return class | PUNCTUATION;

@@ -95,6 +95,13 @@ impl<'a> Prose<'a> {
         self.statements.iter().filter(|statement| statement.is_requirement())
     }
 
+    /// The first statement of the next clause, if that is in the same section.
+    pub fn following(&'a self, statement: &Statement) -> Option<&'a Statement<'a>> {
+        let clause = statement.clause;
+        let index = self.statements.partition_point(|other| other.clause.id <= clause.id);
+        self.statements.get(index).filter(|next| next.clause.section == clause.section)
+    }
+
     /// The terms that the team has added to a rule.
     pub fn team_terms(&self, rule: &Rule) -> impl Iterator<Item = &'a str> + use<'a> {
         self.standards.terms.get(rule.name).into_iter().flatten().map(String::as_str)
@@ -103,6 +110,11 @@ impl<'a> Prose<'a> {
     /// Where requirements use one of the comma-separated `terms`, or one of the team's for `rule`.
     pub fn listed(&'a self, rule: &Rule, terms: &'a str) -> Vec<Phrase<'a>> {
         self.find(terms.split(',').chain(self.team_terms(rule)), self.requirements())
+    }
+
+    /// The same, but for the words of a name such as "Faster Payments".
+    pub fn listed_outside_names(&'a self, rule: &Rule, terms: &'a str) -> Vec<Phrase<'a>> {
+        self.listed(rule, terms).into_iter().filter(|term| !term.is_name()).collect()
     }
 
     /// Where `statements` use one of `terms` in the author's own voice, with no definition.
@@ -131,6 +143,12 @@ impl<'a> Prose<'a> {
 /// A section without a topic of its own has its parent's, unless the parent is the document's title.
 fn section_topics(document: &Document, tokens: &[Vec<Token>]) -> Vec<Option<Topic>> {
     let has_title = document.sections.iter().skip(1).all(|section| section.parent.is_some());
+    // The only heading names the document's subject, even when that is "Overview" or "Notes".
+    if let [only] = &document.sections[..]
+        && only.heading.index() == 0
+    {
+        return vec![force::topic(&tokens[0]).filter(|&topic| topic != Topic::Background)];
+    }
     let mut topics: Vec<Option<Topic>> = Vec::with_capacity(document.sections.len());
     for section in &document.sections {
         let parent = section.parent.filter(|&parent| !(has_title && parent == 0));

@@ -54,6 +54,10 @@ fn labelled<'t, 'a>(column: Option<&'a str>, tokens: &'t [Token<'a>]) -> Option<
     // A label such as "Timeout" is the subject of what follows, so only a story sheds it.
     let is_story = rest.first().is_some_and(|first| first.word == "as");
     let tokens = if is_story { rest } else { tokens };
+    // "Actual result: … Expected result: …" on one line is more than its first label says.
+    let turns = !label.is_empty()
+        && rest.iter().any(|token| token.has(CAPITALISED) && token.word == "expected");
+    let label = if turns { &[] } else { label };
     (!tokens.is_empty()).then_some(Sentence { column, label, tokens })
 }
 

@@ -182,6 +182,15 @@ impl<'a> Phrase<'a> {
             || self.first.before().take(3).take_while(same_point).any(Word::is_quantity)
     }
 
+    /// A capital in mid-sentence marks a name or a value: "Fast Checkout", "priority High".
+    pub fn is_name(self) -> bool {
+        let opens = self.first.index == 0 || self.previous().is(": - – — |");
+        let is_shouted = self.first.has(ALL_CAPITALS) && self.previous().has(ALL_CAPITALS);
+        self.first.has(CAPITALISED)
+            && !is_shouted
+            && (!opens || (self.next().has(CAPITALISED) && !self.next().has(ALL_CAPITALS)))
+    }
+
     /// Whether the sentence goes on to say where the phrase is settled.
     pub fn is_referred(self) -> bool {
         self.last.after().take(20).any(|word| {
