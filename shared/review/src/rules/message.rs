@@ -57,7 +57,8 @@ fn words<'t, 'a>(tokens: &'t [Token<'a>]) -> Vec<&'t Token<'a>> {
 fn is_claim(words: &[&Token], is_question: bool) -> bool {
     let [first, second, rest @ ..] = words else { return false };
     let is_chat = refers_to_chat(words);
-    let mentions_review = words.iter().any(|token| token.is(REVIEWING));
+    let mentions_review = words.iter().any(|token| token.is(REVIEWING))
+        && !words.windows(2).any(|pair| pair[0].is("look") && pair[1].is("up"));
     if !is_question && !is_chat && wishes_of_a_thing(words) {
         return true;
     }
@@ -77,7 +78,7 @@ fn is_claim(words: &[&Token], is_question: bool) -> bool {
     }
     let has_verb = first.has(VERB | VERB_S) || words.windows(2).any(|it| is_verb(it[0], it[1]));
     let has_figure = words.iter().any(|token| token.has(NUMBER)) && rest.len() > 1;
-    let is_sentence = rest.iter().any(|word| !word.word.starts_with("http"))
+    let is_sentence = rest.iter().any(|word| !talk::is_link(word))
         || (first.has(PLURAL) && second.has(VERB))
         || second.has(VERB_S);
     is_sentence && (has_verb || has_figure) && !first.is(OPENS_CHAT) && !is_chat
@@ -104,7 +105,8 @@ fn refers_to_chat(words: &[&Token]) -> bool {
     words.iter().enumerate().any(|(index, token)| {
         let next = words.get(index + 1);
         let qualifies = next.is_some_and(|next| next.has(NUMBER | PLURAL) && next.word != "needs");
-        token.is(REFERS_TO_CHAT) && !(token.is("above attached") && qualifies)
+        let is_thank_you = index > 0 && words[index - 1].is("thank");
+        token.is(REFERS_TO_CHAT) && !is_thank_you && !(token.is("above attached") && qualifies)
     })
 }
 

@@ -14,9 +14,10 @@ const CONVERSING: &str = "discuss discussing discussed talk talking chat thank a
 /// "We must ship orders in two days" is a requirement, and "we must ship it" is none.
 const WORKING: &str = "ship shipping shipped launch launching release releasing deploy look \
     looking present presenting demo finish finalise finalize start starting build building \
-    implement estimate fix fixed update updated get go meet meeting sign approve read send share \
+    implement estimate fix fixed update updated get go meet meeting sign approve read send hand share \
     know hear decide close merge wrap kick move work working have";
-const DOCUMENTS: &str = "doc document prd spec draft feature feedback findings comments eyes input";
+const DOCUMENTS: &str =
+    "doc document prd spec draft feature feedback findings comments eyes input help opinion";
 const DATES: &str = "today tomorrow tonight yesterday soon later asap eod eow monday tuesday \
     wednesday thursday friday q1 q2 q3 q4 sprint standup";
 const VERDICTS: &str = "help helps helped do work suffice ready fine ok okay good enough clear \
@@ -39,6 +40,10 @@ pub fn start(words: &[&Token]) -> Option<usize> {
 /// "Thanks a lot", "that should help", "fixed the first two", "the deadline is Friday".
 fn is_remark(words: &[&Token]) -> bool {
     match words {
+        [first, _, noun, ..] if first.is("thank") && noun.is("page email message screen") => false,
+        [first, second] if first.is("makes") && second.is("sense") => true,
+        [.., verb, place, link] if verb.has(BE) && place.is("in at here") && is_link(link) => true,
+        [.., verb, it, date] if verb.is("wants needs") && it.is("it this") => date.is(DATES),
         [first, ..] if first.is(THANKS) || first.is("hope hopefully") => true,
         [first, rest @ ..] if first.is("that this it") => match &rest[helpers(rest)..] {
             [verdict, after @ ..] if verdict.is(VERDICTS) => after
@@ -65,8 +70,9 @@ fn is_plan(words: &[&Token]) -> bool {
     match rest {
         [verb, ..] if verb.is(CONVERSING) => true,
         [verb, object @ ..] if verb.is(WORKING) => {
-            object.first().is_none_or(|next| next.has(PREPOSITION))
-                || is_the_work(object)
+            object.first().is_none_or(|next| {
+                next.has(PREPOSITION | SUBORDINATOR) && !next.is("up to with from")
+            }) || is_the_work(object)
                 || is_dated(object)
         }
         // "We need it by Friday", "we have a meeting tomorrow".
@@ -86,16 +92,14 @@ fn helpers(words: &[&Token]) -> usize {
 /// Whether an object is the document or the project: "it", "this", a link, "the spec".
 fn is_the_work(object: &[&Token]) -> bool {
     match object {
-        [first, second, ..] if first.is("it") => !second.is("to"),
+        [first, to, next, ..] if first.is("it") && to.is("to") => next.has(DETERMINER | PRONOUN),
         [first, second, ..] if first.is("this that") => {
             second.has(FUNCTION_WORD | ADVERB | ADJECTIVE | PARTICIPLE)
                 || second.is(DATES)
                 || second.is(DOCUMENTS)
         }
         [first, second, ..] if first.has(DETERMINER) => second.is(DOCUMENTS),
-        [first, ..] => {
-            first.is("it this that") || first.is(DOCUMENTS) || first.word.starts_with("http")
-        }
+        [first, ..] => first.is("it this that") || first.is(DOCUMENTS) || is_link(first),
         [] => false,
     }
 }
@@ -106,6 +110,10 @@ fn is_dated(words: &[&Token]) -> bool {
         |pair: &[&Token]| pair[0].is("next this last") && pair[1].is("week month quarter");
     (words.iter().any(|it| it.is(DATES)) || words.windows(2).any(is_relative))
         && !words.iter().any(|it| it.is("every each"))
+}
+
+pub fn is_link(word: &Token) -> bool {
+    word.has(MASKED) && word.word.starts_with("http")
 }
 
 /// Slack's editor curls apostrophes.
