@@ -1,5 +1,9 @@
 //! Splits a statement into what it is about and what it says of that: yes or no, how many, how much.
 
+use std::sync::LazyLock;
+
+use foldhash::HashMap;
+
 use super::prose::lexicon::*;
 use super::prose::{Statement, Word};
 use super::quantity::{Bound, Quantity, amount, schedule};
@@ -62,9 +66,11 @@ pub fn analyse<'a>(statement: &'a Statement<'a>) -> (Vec<Part>, Claim<'a>) {
             topic.push(Part::Stem(word.stem));
         } else if word.has(NEGATION) || word.word == "none" {
             claim.deny(word);
-        } else if word.has(QUANTIFIER | ADVERB) && word.is("all every each any always") {
+        } else if matches!(word.word, "all" | "every" | "each" | "any" | "always") {
             claim.universal = Some(word);
-        } else if word.has(QUANTIFIER | ADVERB) && word.is("some most several sometimes") {
+        } else if word.has(QUANTIFIER | ADVERB)
+            && matches!(word.word, "some" | "most" | "several" | "sometimes")
+        {
             claim.partial = Some(word);
         } else if let Some((pair, denies)) = opposite(word).filter(|_| !in_condition) {
             topic.push(Part::Opposite(pair));
@@ -129,6 +135,10 @@ fn opposite(word: Word) -> Option<(usize, bool)> {
     if !is_predicate || grants(word) {
         return None;
     }
-    let mut pairs = OPPOSITES.iter().enumerate();
-    pairs.find_map(|(pair, (yes, no))| (word.is(yes) || word.is(no)).then(|| (pair, word.is(no))))
+    static WORDS: LazyLock<HashMap<&str, (usize, bool)>> = LazyLock::new(|| {
+        let sides = OPPOSITES.iter().enumerate();
+        let sides = sides.flat_map(|(pair, (yes, no))| [(yes, (pair, false)), (no, (pair, true))]);
+        sides.flat_map(|(words, side)| words.split(' ').map(move |word| (word, side))).collect()
+    });
+    WORDS.get(word.word).copied()
 }

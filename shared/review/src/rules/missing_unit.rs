@@ -70,8 +70,8 @@ fn fills_cell(number: Word) -> bool {
     let mut heads = labels.map(|label| label.trim_end_matches(" period").rsplit(' ').next());
     let is_generic = |head: &&str| matches!(*head, "value" | "default" | "limit" | "target");
     let head = heads.by_ref().flatten().find(|head| !is_generic(head));
-    let names_unit = row.split(|character: char| !character.is_alphabetic()).any(is_unit);
-    is_alone && !names_unit && head.is_some_and(|head| DURATIONS.split(' ').any(|it| it == head))
+    let names_unit = || row.split(|character: char| !character.is_alphabetic()).any(is_unit);
+    is_alone && head.is_some_and(|head| DURATIONS.split(' ').any(|it| it == head)) && !names_unit()
 }
 
 fn measures(number: Word) -> bool {

@@ -123,6 +123,9 @@ fn no_heading_hides_a_requirement_by_accident() {
         &[
             "# Shop\n\n## Context\n\nTills are slow.\n\n**Acceptance criteria**\n\nTills open «quickly».",
             "Motivation\nTills are slow.\n\nReceipts\nTills print them «quickly».",
+            "# Shop\n\n## Non refundable fares\n\nVouchers are sent «quickly».",
+            "# Shop\n\n## Alternatives to cash\n\nCards clear «quickly».",
+            "# Shop\n\n## Alternatives considered\n\nCheques must clear quickly.",
             "# Summary\n\nTills open «quickly».",
             "# Shop\n\n## Background uploads\n\nPhotos upload «quickly».",
             "# Shop\n\n## Problem reporting\n\nReports are sent «quickly».",

@@ -26,7 +26,7 @@ pub enum Topic {
 const REQUIREMENTS: &str = "requirement requirements criteria criterion acceptance rules story \
     stories constraints behaviour behavior specification specifications nfr nfrs";
 const DEFINITIONS: &str = "glossary definitions definition terminology acronyms abbreviations";
-const EXCLUDED: &str = "example examples non-goals non-goal alternatives out-of-scope changelog";
+const EXCLUDED: &str = "example examples non-goals non-goal out-of-scope changelog";
 /// These make a title background when they lead it, unless they qualify a noun: "Background sync".
 const BACKGROUND: &str = "background introduction problem motivation evidence goals objectives \
     rationale personas stakeholders references vision";
@@ -58,18 +58,22 @@ pub fn topic(title: &[Token]) -> Option<Topic> {
         first.is("faq appendix why") || (first.is(BACKGROUND) && !qualifies)
     };
     // A bug report's account of what happens now.
-    let reports_fault = mentions("reproduce repro")
-        || (mentions("reproduction") && mentions("steps"))
-        || (mentions("current actual observed")
-            && words().all(|token| {
-                token.is("current actual observed behaviour behavior result results")
+    let reports_fault = mentions("reproduce repro reproduction current actual observed")
+        && (mentions("reproduce repro")
+            || words().all(|token| {
+                token.is(
+                    "reproduction steps current actual observed behaviour behavior result results",
+                )
             }));
+    // Not "Non refundable items" or "Alternatives for payment".
+    let is_excluded = match first.word {
+        "non" => mentions("goal goals objectives requirements"),
+        "alternatives" => telling().nth(1).is_none() || mentions("considered rejected"),
+        _ => first.is(EXCLUDED) || (mentions("scope") && mentions("out not")),
+    };
     if reports_fault {
         Some(Topic::Background)
-    } else if first.is(EXCLUDED)
-        || (mentions("out not") && mentions("scope"))
-        || first.word == "non"
-    {
+    } else if is_excluded {
         (!mentions("functional")).then_some(Topic::Excluded)
     } else if mentions(REQUIREMENTS) {
         Some(Topic::Requirements)

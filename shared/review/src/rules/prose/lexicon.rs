@@ -157,6 +157,31 @@ const LISTS: &[(Class, &str)] = &[
     ),
 ];
 
+const SMALL_NUMBERS: [&str; 20] = [
+    "zero",
+    "one",
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+    "eleven",
+    "twelve",
+    "thirteen",
+    "fourteen",
+    "fifteen",
+    "sixteen",
+    "seventeen",
+    "eighteen",
+    "nineteen",
+];
+const TENS: [&str; 8] =
+    ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"];
+
 static WORDS: LazyLock<HashMap<&'static str, Class>> = LazyLock::new(|| {
     let mut words = HashMap::default();
     for (class, list) in LISTS {
@@ -164,6 +189,7 @@ static WORDS: LazyLock<HashMap<&'static str, Class>> = LazyLock::new(|| {
             *words.entry(word).or_default() |= class;
         }
     }
+    words.extend(SMALL_NUMBERS.into_iter().chain(TENS).map(|number| (number, NUMBER)));
     words
 });
 
@@ -177,31 +203,7 @@ pub fn is_unit(word: &str) -> bool {
 
 /// The value of a number below a hundred in words: "fourteen", "forty-five".
 pub fn spelled_number(word: &str) -> Option<usize> {
-    const SMALL: [&str; 20] = [
-        "zero",
-        "one",
-        "two",
-        "three",
-        "four",
-        "five",
-        "six",
-        "seven",
-        "eight",
-        "nine",
-        "ten",
-        "eleven",
-        "twelve",
-        "thirteen",
-        "fourteen",
-        "fifteen",
-        "sixteen",
-        "seventeen",
-        "eighteen",
-        "nineteen",
-    ];
-    const TENS: [&str; 8] =
-        ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"];
-    let small = |word| SMALL.iter().position(|&it| it == word);
+    let small = |word| SMALL_NUMBERS.iter().position(|&it| it == word);
     let tens = |word| TENS.iter().position(|&it| it == word).map(|index| (index + 2) * 10);
     match word.split_once('-') {
         Some((first, second)) => Some(tens(first)? + small(second)?),
@@ -219,7 +221,7 @@ pub fn classify(word: &str) -> Class {
         let is_number = word.bytes().all(|byte| byte.is_ascii_digit() || b".,-".contains(&byte));
         return if is_number { NUMBER } else { 0 };
     }
-    if spelled_number(word).is_some() {
+    if word.contains("ty-") && spelled_number(word).is_some() {
         return NUMBER;
     }
     if !word.starts_with(char::is_alphanumeric) {
