@@ -40,6 +40,7 @@ contract![
     a_short_retry_after_is_waited_out,
     a_long_retry_after_goes_back_to_the_caller,
     a_silent_model_is_given_up_by_the_deadline,
+    a_hung_attempt_is_retried_while_time_remains,
     no_call_is_made_after_the_deadline,
     a_redirect_is_not_followed,
     a_providers_words_are_never_repeated,
@@ -172,6 +173,21 @@ async fn a_silent_model_is_given_up_by_the_deadline(rig: Rig) {
     let error = answer.await.unwrap().unwrap_err();
     assert!(Instant::now() < deadline);
     assert!(matches!(&error, ModelError::Unavailable { reason, .. } if reason.contains("in time")));
+}
+
+async fn a_hung_attempt_is_retried_while_time_remains(rig: Rig) {
+    let pause = Pause::default();
+    rig.network.fail_once("POST", "", Fault::PauseBefore(pause.clone()));
+    let deadline = Instant::now() + Duration::from_secs(600);
+    let models = rig.providers().await.unwrap().unwrap().until(deadline);
+    let answer = tokio::spawn(async move { models.reviewer.answer(&call()).await });
+    pause.reached().await;
+    tokio::time::pause();
+    tokio::time::advance(Duration::from_secs(201)).await;
+    tokio::time::resume();
+
+    assert_eq!(answer.await.unwrap().unwrap().text, ANSWER);
+    assert_eq!(rig.model.totals().calls, 2);
 }
 
 async fn no_call_is_made_after_the_deadline(rig: Rig) {
