@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::sync::Mutex;
 
@@ -10,7 +9,7 @@ use serde_json::Value;
 use tempfile::NamedTempFile;
 
 use super::moto::client;
-use super::process::{Process, free_address, wait_until_listening};
+use super::process::{Port, Process};
 
 /// Like Lambda, it starts an instance when a call finds none idle. Further calls wait their turn.
 pub struct Function {
@@ -24,7 +23,14 @@ pub struct Function {
 struct Instance {
     /// The emulator takes one call at a time.
     turn: tokio::sync::Mutex<()>,
-    running: Mutex<Option<(Process, SocketAddr)>>,
+    running: Mutex<Option<Emulator>>,
+}
+
+struct Emulator {
+    process: Process,
+    calls: Port,
+    /// Held throughout, as the emulator may bind it after it has begun to take calls.
+    _runtime_api: Port,
 }
 
 impl Function {
@@ -45,7 +51,8 @@ impl Function {
                 (busy, busy.turn.lock().await)
             }
         };
-        let address = instance.running.lock().unwrap().get_or_insert_with(|| self.start()).1;
+        let address =
+            instance.running.lock().unwrap().get_or_insert_with(|| self.start()).calls.address();
         let url = format!("http://{address}/2015-03-31/functions/function/invocations");
         let answer: Value = client().post(url).json(event).send().await.ok()?.json().await.ok()?;
         answer.get("errorType").is_none().then_some(answer)
@@ -77,7 +84,7 @@ impl Function {
     /// The most memory that a running instance has held, in KiB.
     pub fn peak_memory(&self) -> Option<u64> {
         let ids = self.instances.iter().filter_map(|instance| {
-            instance.running.lock().unwrap().as_ref().map(|(process, _)| process.children())
+            instance.running.lock().unwrap().as_ref().map(|it| it.process.children())
         });
         let peaks = ids.flatten().filter_map(|id| {
             let status = std::fs::read_to_string(format!("/proc/{id}/status")).ok()?;
@@ -86,21 +93,22 @@ impl Function {
         peaks.max()
     }
 
-    fn start(&self) -> (Process, SocketAddr) {
-        let (emulator, address) = (super::paths::emulator(), free_address());
-        let (calls, runtime_api) = (address.to_string(), free_address().to_string());
+    fn start(&self) -> Emulator {
+        let emulator = super::paths::emulator();
+        let (calls, runtime_api) = (Port::reserve(), Port::reserve());
+        let addresses = [&calls, &runtime_api].map(|port| port.address().to_string());
         let command = [
             emulator.as_os_str(),
             "--runtime-interface-emulator-address".as_ref(),
-            calls.as_ref(),
+            addresses[0].as_ref(),
             "--runtime-api-address".as_ref(),
-            runtime_api.as_ref(),
+            addresses[1].as_ref(),
             self.binary.as_ref(),
         ];
         let environment = self.environment.lock().unwrap();
         let process = Process::start(&command, environment.iter(), self.log.as_file());
-        wait_until_listening(address);
-        (process, address)
+        calls.wait_until_listening();
+        Emulator { process, calls, _runtime_api: runtime_api }
     }
 }
 

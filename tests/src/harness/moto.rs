@@ -6,21 +6,21 @@ use axum::http::header::{AUTHORIZATION, CONTENT_TYPE};
 use axum::http::{HeaderMap, StatusCode};
 use serde_json::{Value, json};
 
-use super::process::{Process, free_address, wait_until_listening};
+use super::process::{Port, Process};
 use super::tool;
 
 pub const REGION: &str = "us-east-1";
 
 static MOTO: LazyLock<(Process, String)> = LazyLock::new(|| {
-    let (server, address) = (tool("moto_server"), free_address());
-    let port = address.port().to_string();
+    let (server, port) = (tool("moto_server"), Port::reserve());
+    let number = port.address().port().to_string();
     let process = Process::start(
-        &[server.as_ref(), "-H".as_ref(), "127.0.0.1".as_ref(), "-p".as_ref(), port.as_ref()],
+        &[server.as_ref(), "-H".as_ref(), "127.0.0.1".as_ref(), "-p".as_ref(), number.as_ref()],
         [("AWS_EC2_METADATA_DISABLED", "true")],
         &tempfile::tempfile().unwrap(),
     );
-    wait_until_listening(address);
-    (process, format!("http://{address}"))
+    port.wait_until_listening();
+    (process, format!("http://{}", port.address()))
 });
 
 /// Starts moto on first use.

@@ -2,10 +2,12 @@
 
 use std::ffi::OsStr;
 use std::fs::File;
-use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
+use std::net::{Ipv4Addr, SocketAddr, TcpStream};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
+
+use tokio::net::TcpSocket;
 
 /// Kills the server and its children when standard input closes. That happens however the test
 /// process ends, which no destructor can promise.
@@ -55,19 +57,29 @@ fn children(id: u32) -> Vec<u32> {
     lists.split_whitespace().map(|id| id.parse().unwrap()).collect()
 }
 
-/// Below the range that the kernel hands out, so that nothing takes it before the server binds.
-pub fn free_address() -> SocketAddr {
-    std::iter::repeat_with(|| {
-        SocketAddr::from((Ipv4Addr::LOCALHOST, fastrand::u16(10_000..32_000)))
-    })
-    .find(|address| TcpListener::bind(address).is_ok())
-    .unwrap()
-}
+/// A loopback port that is held for a server which binds it by number.
+///
+/// The kernel gives a bound port to nobody who asks for any port. With `SO_REUSEADDR` on both
+/// sides, and no `listen` on this one, the server can still bind it.
+pub struct Port(TcpSocket);
 
-pub fn wait_until_listening(address: SocketAddr) {
-    let start = Instant::now();
-    while TcpStream::connect(address).is_err() {
-        assert!(start.elapsed() < Duration::from_secs(120), "nothing listens on {address}");
-        std::thread::sleep(Duration::from_millis(5));
+impl Port {
+    pub fn reserve() -> Self {
+        let socket = TcpSocket::new_v4().unwrap();
+        socket.set_reuseaddr(true).unwrap();
+        socket.bind((Ipv4Addr::LOCALHOST, 0).into()).unwrap();
+        Self(socket)
+    }
+
+    pub fn address(&self) -> SocketAddr {
+        self.0.local_addr().unwrap()
+    }
+
+    pub fn wait_until_listening(&self) {
+        let (address, start) = (self.address(), Instant::now());
+        while TcpStream::connect(address).is_err() {
+            assert!(start.elapsed() < Duration::from_secs(120), "nothing listens on {address}");
+            std::thread::sleep(Duration::from_millis(5));
+        }
     }
 }
