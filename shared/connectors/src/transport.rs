@@ -4,20 +4,15 @@ use std::time::Duration;
 
 use backon::{ExponentialBuilder, Retryable};
 use reqwest::header::{AsHeaderName, HeaderMap, RETRY_AFTER};
-use reqwest::{Client, RequestBuilder, StatusCode, redirect};
+use reqwest::{Client, RequestBuilder, StatusCode};
 use serde::de::DeserializeOwned;
 use tokio::time::{Instant, timeout};
 
 use crate::error::OPERATOR;
 use crate::{Error, Service, limits};
 
-/// Plain HTTP is for loopback, and a proxy would see its credentials in the clear.
 pub(crate) fn client(is_plain: bool) -> Result<Client, Error> {
-    let client = if is_plain { Client::builder().no_proxy() } else { Client::builder() };
-    client
-        .user_agent(concat!("reqreview/", env!("CARGO_PKG_VERSION")))
-        // Where a credential may follow a redirect is for each client to decide.
-        .redirect(redirect::Policy::none())
+    reqreview_http::client(is_plain)
         // A frozen Lambda cannot see its idle connections close, and a post sent on a dead one
         // has an unknown outcome.
         .pool_idle_timeout(Duration::from_secs(20))
@@ -92,8 +87,7 @@ impl Reply {
     }
 
     fn retry_after(&self) -> Option<Duration> {
-        let seconds: u32 = self.header(RETRY_AFTER)?.trim().parse().ok()?;
-        Some(Duration::from_secs(seconds.into()))
+        reqreview_http::retry_after(self.header(RETRY_AFTER)?)
     }
 }
 
@@ -171,16 +165,10 @@ impl Transport {
             }
         };
         let mut response = request.send().await.map_err(broken)?;
-        let mut body = Vec::new();
-        while let Some(chunk) = response.chunk().await.map_err(broken)? {
-            if body.len() + chunk.len() > max_bytes {
-                let limit = size(max_bytes);
-                return Err(Error::TooLarge(format!(
-                    "{service} sent more than the limit of {limit}."
-                )));
-            }
-            body.extend_from_slice(&chunk);
-        }
+        let body = reqreview_http::body_within(&mut response, max_bytes).await;
+        let body = body.map_err(broken)?.ok_or_else(|| {
+            Error::TooLarge(format!("{service} sent more than the limit of {}.", size(max_bytes)))
+        })?;
         let headers = std::mem::take(response.headers_mut());
         Ok(Reply { status: response.status(), body, headers, service, repeat })
     }

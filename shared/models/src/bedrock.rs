@@ -110,7 +110,8 @@ fn explain(error: &SdkError<ConverseError>, model_id: &str) -> ModelError {
         404 => unknown_model(model_id),
         200..300 => fault::passing("the model service's response holds no answer", None),
         _ => {
-            let retry_after = response.headers().get("retry-after").and_then(fault::retry_after);
+            let retry_after =
+                response.headers().get("retry-after").and_then(reqreview_http::retry_after);
             fault::passing_status(status, retry_after)
                 .unwrap_or_else(|| fault::rejected(model_id, status))
         }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use reqreview_review::ModelError;
 use reqreview_settings::{Setting, Settings};
 use reqwest::header::RETRY_AFTER;
-use reqwest::{Client, RequestBuilder, redirect};
+use reqwest::{Client, RequestBuilder};
 use secrecy::{ExposeSecret, SecretString};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -53,12 +53,11 @@ impl Endpoint {
             .service_url(vendor.url_setting)
             .map_err(|error| ModelError::NeedsFix(error.to_string()))?
             .unwrap_or_else(|| vendors_url.clone());
-        // A redirect would carry the document, and perhaps the key, to an address nobody chose.
-        let mut client =
-            Client::builder().redirect(redirect::Policy::none()).connect_timeout(CONNECT_TIMEOUT);
-        if base_url.scheme() == "http" {
-            // Loopback: a proxy would see the key in the clear, and no root certificate is needed.
-            client = client.no_proxy().tls_certs_only([]);
+        let is_plain = base_url.scheme() == "http";
+        let mut client = reqreview_http::client(is_plain).connect_timeout(CONNECT_TIMEOUT);
+        if is_plain {
+            // Spares reading the root certificates.
+            client = client.tls_certs_only([]);
         }
         let client = client.build().map_err(|_| {
             ModelError::NeedsFix(format!(
@@ -84,18 +83,16 @@ impl Endpoint {
     pub async fn send(&self, request: RequestBuilder) -> Result<Reply, ModelError> {
         let mut response = request.send().await.map_err(|error| self.unsent(&error))?;
         let retry_after = response.headers().get(RETRY_AFTER);
-        let retry_after = retry_after.and_then(|value| fault::retry_after(value.to_str().ok()?));
-        let mut bytes = Vec::new();
-        while let Some(chunk) = response.chunk().await.map_err(|error| self.unsent(&error))? {
-            if bytes.len() + chunk.len() > MAX_RESPONSE_BYTES {
-                return Err(ModelError::NeedsFix(format!(
-                    "the model service's response is larger than {} MiB; {OPERATOR} must check {}",
-                    MAX_RESPONSE_BYTES >> 20,
-                    self.vendor.url_setting
-                )));
-            }
-            bytes.extend_from_slice(&chunk);
-        }
+        let retry_after =
+            retry_after.and_then(|value| reqreview_http::retry_after(value.to_str().ok()?));
+        let bytes = reqreview_http::body_within(&mut response, MAX_RESPONSE_BYTES).await;
+        let bytes = bytes.map_err(|error| self.unsent(&error))?.ok_or_else(|| {
+            ModelError::NeedsFix(format!(
+                "the model service's response is larger than {} MiB; {OPERATOR} must check {}",
+                MAX_RESPONSE_BYTES >> 20,
+                self.vendor.url_setting
+            ))
+        })?;
         let body = serde_json::from_slice(&bytes).unwrap_or_default();
         Ok(Reply { status: response.status().as_u16(), retry_after, body })
     }

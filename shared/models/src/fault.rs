@@ -1,6 +1,6 @@
 //! Failures in our own words. A provider's message may echo the prompt or the key.
 
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use reqreview_review::ModelError;
 
@@ -49,27 +49,4 @@ pub fn mentions_length(message: &str) -> bool {
     ["is too long", "context length", "context size", "context window"]
         .iter()
         .any(|phrase| message.contains(phrase))
-}
-
-/// A `Retry-After` header: seconds or a date.
-pub fn retry_after(header: &str) -> Option<Duration> {
-    match header.parse() {
-        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
-        Err(_) => httpdate::parse_http_date(header).ok()?.duration_since(SystemTime::now()).ok(),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn retry_after_is_seconds_or_a_date() {
-        assert_eq!(retry_after("1.5"), Some(Duration::from_millis(1500)));
-        let in_an_hour = httpdate::fmt_http_date(SystemTime::now() + Duration::from_secs(3600));
-        assert!((3000..=3600).contains(&retry_after(&in_an_hour).unwrap().as_secs()));
-        for unusable in ["", "-1", "NaN", "1e99", "soon", "Sun, 06 Nov 1994 08:49:37 GMT"] {
-            assert_eq!(retry_after(unusable), None, "{unusable}");
-        }
-    }
 }

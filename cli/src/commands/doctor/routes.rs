@@ -6,7 +6,7 @@ use anyhow::Result;
 use futures::future::join_all;
 use reqreview_settings::{Setting, Settings};
 use reqreview_triggers::{Route, SECRET_HEADER};
-use reqwest::{Client, redirect};
+use reqwest::Client;
 use secrecy::ExposeSecret;
 
 use super::Check;
@@ -17,11 +17,8 @@ pub async fn check(settings: &Settings, base_url: Option<&str>) -> Result<Vec<Ch
     let Some(base_url) = base_url else {
         return Ok(vec![Check::skip("Routes", "name them with --url or --stack")]);
     };
-    let mut client = Client::builder().redirect(redirect::Policy::none()).timeout(TIME_LIMIT);
-    if base_url.starts_with("http:") {
-        client = client.no_proxy();
-    }
-    let client = client.build()?;
+    let client =
+        reqreview_http::client(base_url.starts_with("http:")).timeout(TIME_LIMIT).build()?;
     Ok(join_all(Route::ALL.map(|route| probe(&client, base_url, route, settings))).await)
 }
 
