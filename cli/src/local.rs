@@ -4,7 +4,6 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use reqreview_models::Providers;
 use reqreview_render::printable;
 use reqreview_review::Standards;
 use reqreview_settings::{Setting, Settings, is_loopback};
@@ -58,24 +57,6 @@ fn dot_env() -> Settings {
         .map(|(name, value)| (name, value.replace('\0', "$")))
         .collect();
     Settings::from_pairs(pairs.iter().map(|(name, value)| (name.as_str(), value.as_str())))
-}
-
-/// The models to use. An error blames the option, not its setting, for a name that came from one.
-pub async fn providers(
-    model: &str,
-    grader: Option<&str>,
-    settings: &Settings,
-) -> Result<Option<Providers>, String> {
-    Providers::named(model, grader, settings).await.map_err(|error| {
-        let names = [
-            (Some(model), Setting::REVIEW_MODEL, "--model"),
-            (grader, Setting::GRADER_MODEL, "--grader"),
-        ];
-        let given = names.into_iter().filter(|&(name, setting, _)| name != settings.get(setting));
-        given.fold(error.to_string(), |text, (_, setting, option)| {
-            text.replace(setting.name, option)
-        })
-    })
 }
 
 /// The standards in the given file, else in `./reqreview.toml`, else the defaults.

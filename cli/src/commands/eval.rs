@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use futures::{StreamExt, TryStreamExt, stream};
 use indicatif::ProgressBar;
-use reqreview_models::Providers;
+use reqreview_models::{Providers, RULES};
 use reqreview_render::printable;
 use reqreview_review::eval::{Case, Confusion, Scores, Set};
 use reqreview_review::{Request, Review, Standards, Status, Usage, review};
@@ -26,10 +26,10 @@ pub struct Args {
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// openai:ID, anthropic:ID, bedrock:ID or rules. A model reviews every item, at its price
-    #[arg(long, default_value = "rules")]
+    #[arg(long, default_value = RULES, value_parser = reqreview_models::reviewer_name)]
     model: String,
     /// The model that grades the drafts [default: the same]
-    #[arg(long, value_name = "MODEL")]
+    #[arg(long, value_name = "MODEL", value_parser = reqreview_models::grader_name)]
     grader: Option<String>,
     /// The team's standards [default: ./reqreview.toml]
     #[arg(long, value_name = "FILE")]
@@ -62,9 +62,8 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     let standards = local::standards(args.config.as_deref())?;
     // Every file is read before a model is paid for the first.
     let sets: Vec<Set> = args.files.iter().map(|file| read(file)).collect::<Result<_>>()?;
-    let providers = local::providers(&args.model, args.grader.as_deref(), &local::settings())
-        .await
-        .map_err(anyhow::Error::msg)?;
+    let providers =
+        Providers::named(&args.model, args.grader.as_deref(), &local::settings()).await?;
     for (file, set) in args.files.iter().zip(&sets) {
         let reviews = review_all(set, &standards, providers.as_ref()).await?;
         let unverified = reviews.iter().filter(|it| it.status == Status::Unverified).count();

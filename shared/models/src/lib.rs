@@ -22,7 +22,20 @@ use openai::OpenAi;
 use retry::Bounded;
 
 /// The name that asks for no model.
-const RULES: &str = "rules";
+pub const RULES: &str = "rules";
+const REVIEWER_FORMS: &str = "openai:ID, anthropic:ID, bedrock:ID or rules";
+const GRADER_FORMS: &str = "openai:ID, anthropic:ID or bedrock:ID";
+
+/// `name`, if it can name a reviewer.
+pub fn reviewer_name(name: &str) -> Result<String, String> {
+    let is_valid = name.eq_ignore_ascii_case(RULES) || Choice::parse(name).is_some();
+    is_valid.then(|| name.to_owned()).ok_or_else(|| format!("must be {REVIEWER_FORMS}"))
+}
+
+/// `name`, if it can name a grader.
+pub fn grader_name(name: &str) -> Result<String, String> {
+    Choice::parse(name).map(|_| name.to_owned()).ok_or_else(|| format!("must be {GRADER_FORMS}"))
+}
 
 /// One provider's protocol: a single attempt, with no retry and no time limit.
 #[async_trait]
@@ -69,8 +82,14 @@ impl Providers {
         if reviewer.eq_ignore_ascii_case(RULES) {
             return Ok(None);
         }
-        let grader = Choice::parse(grader.unwrap_or(reviewer), Setting::GRADER_MODEL);
-        let (reviewer, grader) = (Choice::parse(reviewer, Setting::REVIEW_MODEL)?, grader?);
+        // The name is not repeated: a key pasted into the wrong setting would reach a comment.
+        let invalid = |setting: Setting, forms: &str| {
+            ModelError::NeedsFix(format!("the model's name ({setting}) must be {forms}"))
+        };
+        let grader = Choice::parse(grader.unwrap_or(reviewer));
+        let reviewer = Choice::parse(reviewer)
+            .ok_or_else(|| invalid(Setting::REVIEW_MODEL, REVIEWER_FORMS))?;
+        let grader = grader.ok_or_else(|| invalid(Setting::GRADER_MODEL, GRADER_FORMS))?;
 
         let protocol = reviewer.service.connect(settings, aws).await?;
         let reviewer = Provider { choice: reviewer, protocol };
@@ -121,25 +140,17 @@ struct Choice {
 }
 
 impl Choice {
-    fn parse(name: &str, setting: Setting) -> Result<Self, ModelError> {
-        // The name is not repeated: a key pasted into the wrong setting would reach a comment.
-        let invalid = || {
-            let or_rules = if setting == Setting::REVIEW_MODEL { ", or rules" } else { "" };
-            ModelError::NeedsFix(format!(
-                "the model's name ({setting}) must be openai:ID, anthropic:ID or \
-                 bedrock:ID{or_rules}"
-            ))
-        };
+    fn parse(name: &str) -> Option<Self> {
         // Only the first colon separates: Ollama tags and Bedrock ARNs hold more.
-        let (prefix, id) = name.split_once(':').ok_or_else(invalid)?;
+        let (prefix, id) = name.split_once(':')?;
         let (prefix, id) = (prefix.trim().to_ascii_lowercase(), id.trim());
         let service = match prefix.as_str() {
-            _ if id.is_empty() => return Err(invalid()),
+            _ if id.is_empty() => return None,
             "openai" => Service::OpenAi,
             "anthropic" => Service::Anthropic,
             "bedrock" => Service::Bedrock,
-            _ => return Err(invalid()),
+            _ => return None,
         };
-        Ok(Self { name: format!("{prefix}:{id}"), service, id: id.to_owned() })
+        Some(Self { name: format!("{prefix}:{id}"), service, id: id.to_owned() })
     }
 }

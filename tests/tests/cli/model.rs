@@ -43,9 +43,11 @@ async fn only_a_review_that_passed_is_ready() {
 
 #[tokio::test]
 async fn a_model_that_cannot_be_used_gives_the_rules_findings_and_exit_2() {
-    let (shell, model) = with_model().await;
+    let (mut shell, model) = with_model().await;
     model.always(Reply::Fail(Failure::OutOfCredit));
-    for (arguments, reason) in [("spec.md", "credit"), ("spec.md --model gpt", "openai:")] {
+    shell.environment.push(("REVIEW_MODEL", "gpt".into()));
+    for (arguments, reason) in [("spec.md --model openai:m", "credit"), ("spec.md", "REVIEW_MODEL")]
+    {
         let run = shell.json(arguments).await;
         let review = run.review();
         assert_eq!((run.code, &review["status"]), (2, &"rules_only".into()));
@@ -62,6 +64,17 @@ async fn text_that_the_model_finds_to_be_no_requirements_is_exit_2() {
     model.set_reviewer(Reviewer { missing: Some("It is a recipe.".into()), ..Reviewer::default() });
     let run = shell.json("recipe.md").await;
     assert_eq!((run.code, &run.review()["missing"]), (2, &"It is a recipe.".into()));
+}
+
+#[tokio::test]
+async fn a_malformed_model_option_is_named_and_nothing_is_reviewed() {
+    let (shell, model) = with_model().await;
+    for (option, name) in [("--model", "gpt"), ("--grader", "rules")] {
+        let run = shell.run(&format!("review spec.md {option} {name}")).await;
+        assert_eq!((run.code, run.stdout.as_str()), (2, ""));
+        assert!(run.stderr.contains(option) && run.stderr.contains("must be openai:ID"));
+    }
+    assert!(model.exchanges().is_empty());
 }
 
 #[tokio::test]
@@ -126,16 +139,4 @@ async fn a_checkouts_dot_env_cannot_take_credentials_from_the_environment() {
         "{}",
         run.stderr
     );
-}
-
-#[tokio::test]
-async fn a_bad_model_name_is_blamed_on_where_it_was_given() {
-    let mut shell = Shell::new();
-    shell.environment.push(("REVIEW_MODEL", "claude".into()));
-    for (arguments, blamed) in
-        [("spec.md --model gpt-4", "(--model)"), ("spec.md", "(REVIEW_MODEL)")]
-    {
-        let run = shell.json(arguments).await;
-        assert!(run.code == 2 && run.stderr.contains(blamed), "{run:?}");
-    }
 }

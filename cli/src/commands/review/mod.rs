@@ -25,10 +25,10 @@ pub struct Args {
     #[arg(required = true, value_name = "PATH", value_hint = ValueHint::AnyPath)]
     paths: Vec<PathBuf>,
     /// openai:ID, anthropic:ID, bedrock:ID or rules [default: REVIEW_MODEL, else rules]
-    #[arg(long)]
+    #[arg(long, value_parser = reqreview_models::reviewer_name)]
     model: Option<String>,
     /// The model that checks the review [default: GRADER_MODEL, else the reviewer]
-    #[arg(long, value_name = "MODEL")]
+    #[arg(long, value_name = "MODEL", value_parser = reqreview_models::grader_name)]
     grader: Option<String>,
     /// What to print
     #[arg(long, value_enum, default_value_t = Format::Text)]

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use reqreview_document::Document;
-use reqreview_models::Providers;
+use reqreview_models::{Providers, RULES};
 use reqreview_pipeline::{UrlRequest, review_url};
 use reqreview_review::{Command, Models, Record, Request, Review, Standards, Status};
 use reqreview_settings::{Setting, Settings};
@@ -17,7 +17,6 @@ use super::previous::Previous;
 use super::watch::{Transcript, Watch};
 use crate::local;
 
-const RULES: &str = "rules";
 /// Long enough for a long document on a local model.
 const TIME_FOR_A_DOCUMENT: Duration = Duration::from_secs(60 * 60);
 
@@ -37,7 +36,8 @@ impl<'a> Reviewer<'a> {
         let settings = local::settings();
         let model = args.model.as_deref().or(settings.get(Setting::REVIEW_MODEL)).unwrap_or(RULES);
         let grader = args.grader.as_deref().or(settings.get(Setting::GRADER_MODEL));
-        let providers = local::providers(model, grader, &settings).await;
+        let providers =
+            Providers::named(model, grader, &settings).await.map_err(|it| it.to_string());
         if matches!(providers, Ok(None)) && (args.grader.is_some() || args.transcript.is_some()) {
             local::warn("--grader and --transcript do nothing without --model");
         }
