@@ -338,6 +338,7 @@ Resources:
       AlarmDescription: A token or key is missing or was refused. `reqreview doctor` says which.
       Namespace: ReqReview
       MetricName: CredentialErrors
+      Dimensions: [{Name: Function, Value: !Ref Worker}]
       Statistic: Sum
       Period: 300
       EvaluationPeriods: 1
@@ -357,15 +358,30 @@ Resources:
         - Id: reviews
           ReturnData: false
           MetricStat:
-            {Metric: {Namespace: ReqReview, MetricName: Reviews}, Period: 3600, Stat: Sum}
+            Metric:
+              Namespace: ReqReview
+              MetricName: Reviews
+              Dimensions: [{Name: Function, Value: !Ref Worker}]
+            Period: 3600
+            Stat: Sum
         - Id: unverified
           ReturnData: false
           MetricStat:
-            {Metric: {Namespace: ReqReview, MetricName: Unverified}, Period: 3600, Stat: Sum}
+            Metric:
+              Namespace: ReqReview
+              MetricName: Unverified
+              Dimensions: [{Name: Function, Value: !Ref Worker}]
+            Period: 3600
+            Stat: Sum
         - Id: fallbacks
           ReturnData: false
           MetricStat:
-            {Metric: {Namespace: ReqReview, MetricName: Fallbacks}, Period: 3600, Stat: Sum}
+            Metric:
+              Namespace: ReqReview
+              MetricName: Fallbacks
+              Dimensions: [{Name: Function, Value: !Ref Worker}]
+            Period: 3600
+            Stat: Sum
       EvaluationPeriods: 1
       ComparisonOperator: GreaterThanThreshold
       Threshold: 0.5
@@ -397,15 +413,20 @@ Resources:
           {"type": "metric", "width": 12, "height": 6, "properties": {
             "title": "Reviews by status", "region": "${AWS::Region}",
             "stat": "Sum", "period": 3600, "stacked": true, "metrics": [
-              ["ReqReview", "Verified"], ["ReqReview", "Unverified"], ["ReqReview", "RulesOnly"],
-              ["ReqReview", "NotReviewable"], ["ReqReview", "Unchanged"], ["ReqReview", "Notices"]]}},
+              ["ReqReview", "Verified", "Function", "${Worker}"],
+              ["ReqReview", "Unverified", "Function", "${Worker}"],
+              ["ReqReview", "RulesOnly", "Function", "${Worker}"],
+              ["ReqReview", "NotReviewable", "Function", "${Worker}"],
+              ["ReqReview", "Unchanged", "Function", "${Worker}"],
+              ["ReqReview", "Notices", "Function", "${Worker}"]]}},
           {"type": "metric", "width": 12, "height": 6, "properties": {
             "title": "Time to review", "region": "${AWS::Region}", "period": 3600, "metrics": [
-              ["ReqReview", "TimeToReview", {"stat": "p50", "label": "median"}],
-              ["ReqReview", "TimeToReview", {"stat": "p95", "label": "95th percentile"}]]}},
+              ["ReqReview", "TimeToReview", "Function", "${Worker}", {"stat": "p50", "label": "median"}],
+              ["ReqReview", "TimeToReview", "Function", "${Worker}", {"stat": "p95", "label": "95th percentile"}]]}},
           {"type": "metric", "width": 8, "height": 6, "properties": {
             "title": "Tokens", "region": "${AWS::Region}", "stat": "Sum", "period": 3600, "metrics": [
-              ["ReqReview", "InputTokens"], ["ReqReview", "OutputTokens"]]}},
+              ["ReqReview", "InputTokens", "Function", "${Worker}"],
+              ["ReqReview", "OutputTokens", "Function", "${Worker}"]]}},
           {"type": "metric", "width": 8, "height": 6, "properties": {
             "title": "Queue age and dead letters", "region": "${AWS::Region}",
             "stat": "Maximum", "period": 300, "metrics": [
@@ -415,8 +436,10 @@ Resources:
                 {"label": "dead letters", "yAxis": "right"}]]}},
           {"type": "metric", "width": 8, "height": 6, "properties": {
             "title": "Trouble", "region": "${AWS::Region}", "stat": "Sum", "period": 3600, "metrics": [
-              ["ReqReview", "Retries"], ["ReqReview", "Fallbacks"],
-              ["ReqReview", "CredentialErrors"], ["ReqReview", "Undelivered"]]}}]}
+              ["ReqReview", "Retries", "Function", "${Worker}"],
+              ["ReqReview", "Fallbacks", "Function", "${Worker}"],
+              ["ReqReview", "CredentialErrors", "Function", "${Worker}"],
+              ["ReqReview", "Undelivered", "Function", "${Worker}"]]}}]}
 
 Outputs:
   ConfluenceUrl:

@@ -1,11 +1,9 @@
 //! The Lambda function behind the queue: one job at a time, in order.
 
-use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use aws_lambda_events::sqs::{SqsBatchResponse, SqsEvent, SqsMessage};
-use futures::FutureExt;
 use lambda_runtime::{Error, LambdaEvent, service_fn};
 use reqreview_aws::{CachedSecret, SqsQueue};
 use reqreview_pipeline::{Outcome, Pipeline, Received};
@@ -26,7 +24,9 @@ const RETRY_SOON: Duration = Duration::from_secs(2);
 async fn main() -> Result<(), Error> {
     let (queue, secret) = reqreview_aws::start(SECRET_TIME_TO_LIVE).await?;
     let standards = Standards::parse(include_str!("../../../reqreview.toml"))?;
-    let worker = Mutex::new(Worker { queue: Arc::new(queue), secret, standards, built: None });
+    let function = lambda_runtime::Config::from_env().function_name;
+    let worker =
+        Mutex::new(Worker { function, queue: Arc::new(queue), secret, standards, built: None });
     lambda_runtime::run(service_fn(async |event: LambdaEvent<SqsEvent>| {
         let left = event.context.deadline().duration_since(SystemTime::now()).unwrap_or_default();
         let deadline = Instant::now() + left;
@@ -36,6 +36,7 @@ async fn main() -> Result<(), Error> {
 }
 
 struct Worker {
+    function: String,
     queue: Arc<SqsQueue>,
     secret: CachedSecret,
     standards: Standards,
@@ -85,12 +86,9 @@ impl Worker {
             receive_count: receives.and_then(|count| count.parse().ok()).unwrap_or(1),
             deadline,
         };
-        // Left to the runtime, a panic's message would be logged, and it can quote the document.
-        let Ok(handled) = AssertUnwindSafe(pipeline.handle(received)).catch_unwind().await else {
-            return Outcome::Retry(RETRY_SOON);
-        };
+        let handled = pipeline.handle(received).await;
         // Past the log formatter, as CloudWatch reads metrics only from a line's top level.
-        println!("{}", handled.report);
+        println!("{}", handled.report.with_metrics(&self.function));
         self.built = Some((settings, pipeline));
         if handled.credential_refused {
             self.secret.after_refusal().await;

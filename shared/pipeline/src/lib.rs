@@ -24,9 +24,11 @@ mod terminal;
 mod time;
 mod work;
 
+use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures::FutureExt;
 use reqreview_connectors::Connectors;
 use reqreview_models::Providers;
 use reqreview_review::{ModelError, Standards};
@@ -93,7 +95,7 @@ impl Pipeline {
         Self { settings, standards, queue, connectors, providers }
     }
 
-    /// Returns before the deadline.
+    /// Returns before the deadline, even when the job panics.
     pub async fn handle(&self, received: Received<'_>) -> Handled {
         self.answer(received, None).await
     }
@@ -129,10 +131,13 @@ impl Pipeline {
                 let mut run = Run::new(services, work.request, receive_count, schedule);
                 run.is_first_attempt &= work.task.is_new();
                 run.report().subject = Some(work.task.subject().group());
-                let performed = flow::perform(&run, &work.task, notice);
-                let ending = timeout_at(schedule.end, performed)
-                    .await
-                    .unwrap_or_else(|_| Err(run::passing("The job ran out of time.".into(), None)));
+                let performed = AssertUnwindSafe(flow::perform(&run, &work.task, notice));
+                let ending = match timeout_at(schedule.end, performed.catch_unwind()).await {
+                    Ok(Ok(ending)) => ending,
+                    // The panic's own message can quote the document.
+                    Ok(Err(_)) => Err(run::passing("The job met a bug in reqreview.".into(), None)),
+                    Err(_) => Err(run::passing("The job ran out of time.".into(), None)),
+                };
                 let outcome = run.settle(ending);
                 report = run.into_report();
                 outcome

@@ -1,16 +1,16 @@
 //! The one line that each job leaves in the log. It holds ids, counts and our own words only.
 
-use std::fmt;
-
 use reqreview_review::{Review, Status, Usage};
 use serde::Serialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::time::now_ms;
 
-/// The CloudWatch metrics that a [`Report`] can carry. None has a dimension.
+/// The CloudWatch metrics that a [`Report`] can carry.
 pub mod metrics {
     pub const NAMESPACE: &str = "ReqReview";
+    /// The worker's name, which keeps the stacks of one account apart.
+    pub const DIMENSION: &str = "Function";
     pub const ALL: [&str; 14] = [
         "Reviews",
         "Verified",
@@ -51,7 +51,6 @@ pub enum Ending {
     Unreadable,
 }
 
-/// Displays as one line of JSON, which is also in CloudWatch's embedded metric format.
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct Report {
     pub job: Option<String>,
@@ -107,11 +106,11 @@ impl Report {
             reviewed.then_some(self.queued_ms + self.total_ms),
         ]
     }
-}
 
-impl fmt::Display for Report {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+    /// The report in CloudWatch's embedded metric format.
+    pub fn with_metrics(&self, function: &str) -> Value {
         let mut line = json!(self);
+        line[metrics::DIMENSION] = function.into();
         let mut declared = Vec::new();
         for (name, value) in metrics::ALL.into_iter().zip(self.measures()) {
             let Some(value) = value else { continue };
@@ -121,10 +120,12 @@ impl fmt::Display for Report {
         }
         line["_aws"] = json!({
             "Timestamp": now_ms(),
-            "CloudWatchMetrics": [
-                { "Namespace": metrics::NAMESPACE, "Dimensions": [[]], "Metrics": declared }
-            ],
+            "CloudWatchMetrics": [{
+                "Namespace": metrics::NAMESPACE,
+                "Dimensions": [[metrics::DIMENSION]],
+                "Metrics": declared,
+            }],
         });
-        write!(formatter, "{line}")
+        line
     }
 }

@@ -291,7 +291,7 @@ async fn a_job_leaves_one_line_with_its_metrics_and_no_text() {
     let world = World::start().await;
     let page = world.atlassian.add_page(PAGE);
     let job = world.press(&page).await;
-    let line = world.receive_one().await.unwrap().report.to_string();
+    let line = world.receive_one().await.unwrap().report.with_metrics("worker").to_string();
     assert!(!line.contains("Refund") && !line.contains('\n'), "{line}");
     assert_says(&world.only_text(&page), &[&job.id]);
 

@@ -86,6 +86,6 @@ async fn an_unreadable_or_newer_job_fails_alone_and_is_not_quoted() {
     );
     let handled = world.handled();
     assert_eq!(handled[0].outcome, Outcome::Unreadable);
-    assert!(handled.iter().all(|handled| !handled.report.to_string().contains("Secret")));
-    assert_says(&handled[2].report.to_string(), &["has version 2", "only version 1"]);
+    assert!(handled.iter().all(|handled| !format!("{:?}", handled.report).contains("Secret")));
+    assert_says(handled[2].report.failure.as_ref().unwrap(), &["has version 2", "only version 1"]);
 }

@@ -4,6 +4,7 @@ mod deadlines;
 mod failures;
 mod formats;
 mod killed;
+mod panics;
 mod posts;
 mod repeats;
 mod serve;

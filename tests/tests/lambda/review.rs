@@ -57,6 +57,8 @@ async fn a_job_id_runs_from_ingress_through_one_line_of_metrics_to_the_comment()
     let [line] = &lines[..] else { panic!("{lines:?}") };
     assert_eq!((&line["job"], &line["status"]), (&id, &json!("verified")));
     assert_eq!(line["InputTokens"], stack.model.totals().input_tokens);
+    assert_eq!(line["_aws"]["CloudWatchMetrics"][0]["Dimensions"], json!([["Function"]]));
+    assert_eq!(line["Function"], "test_function", "the emulator's name for any function");
     for metric in line["_aws"]["CloudWatchMetrics"][0]["Metrics"].as_array().unwrap() {
         assert!(line[metric["Name"].as_str().unwrap()].is_number(), "{metric}");
     }

@@ -214,6 +214,11 @@ fn the_dashboard_and_alarms_use_the_metrics_that_are_emitted() {
         ours.captures_iter(&both).map(|it| it.get(1).unwrap().as_str()).collect();
 
     assert_eq!(used, metrics::ALL.into());
+    // CloudWatch finds a metric only under the very dimensions that it was sent with.
+    let in_widgets = format!(r#""{}","${{Worker}}""#, metrics::DIMENSION);
+    let in_alarms = json!([{"Name": metrics::DIMENSION, "Value": {"Ref": "Worker"}}]).to_string();
+    let of_this_worker = both.matches(&in_widgets).count() + both.matches(&in_alarms).count();
+    assert_eq!(of_this_worker, ours.find_iter(&both).count());
 }
 
 #[test]

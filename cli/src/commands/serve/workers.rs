@@ -2,12 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::io::Write;
-use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use futures::{FutureExt, StreamExt, stream};
+use futures::{StreamExt, stream};
 use reqreview_pipeline::{Ending, Handled, Lease, MemoryQueue, Outcome, Pipeline, Received};
 use reqreview_review::Standards;
 use reqreview_settings::Settings;
@@ -63,11 +62,7 @@ impl Workers {
     async fn work(self: Arc<Self>) {
         loop {
             let lease = self.queue.receive().await;
-            let handling = self.pipeline.handle(received(&lease, JOB_TIME));
-            let Ok(handled) = AssertUnwindSafe(handling).catch_unwind().await else {
-                self.queue.settle(&lease, Outcome::Retry(Duration::ZERO));
-                continue;
-            };
+            let handled = self.pipeline.handle(received(&lease, JOB_TIME)).await;
             self.queue.settle(&lease, handled.outcome);
             let is_dead = !self.queue.take_dead_letters().is_empty();
             self.log(&handled, is_dead);

@@ -180,7 +180,7 @@ impl World {
             _ = crashes.changed() => return None,
             handled = self.pipeline.handle(received) => handled,
         };
-        assert!(Instant::now() < deadline, "the job outran its deadline: {}", handled.report);
+        assert!(Instant::now() < deadline, "the job outran its deadline: {:?}", handled.report);
         let is_lost = handled.outcome == Outcome::Done
             && self.saboteur.judge(Step::Delete).is_some_and(|mishap| !mishap.takes_effect());
         if !is_lost {
