@@ -1,11 +1,13 @@
+use serde::{Deserialize, Serialize};
+
 use crate::limits::{
-    MAX_CLAUSES, MAX_DEPTH, MAX_NODES, MAX_PDF_PAGES, MAX_PDF_TIME, MAX_TABLE_BYTES,
-    MAX_TABLE_SPAN, MAX_TEXT_BYTES, MAX_UNPACKED_BYTES, MB,
+    MAX_CLAUSES, MAX_DEPTH, MAX_NODES, MAX_PDF_MEMORY, MAX_PDF_PAGES, MAX_PDF_TIME,
+    MAX_TABLE_BYTES, MAX_TABLE_SPAN, MAX_TEXT_BYTES, MAX_UNPACKED_BYTES, MB,
 };
 
 /// Why a document was not read, in words for its author. No message quotes the document, so each
 /// is safe to log.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 pub enum ReadError {
     #[error(
         "this file type is not supported; use Markdown (.md), text (.txt), Word (.docx), PDF (.pdf), \
@@ -25,13 +27,13 @@ pub enum ReadError {
     )]
     Unextractable,
     #[error("the text is not valid {encoding} (line {line}); save the file with UTF-8 encoding")]
-    Undecodable { encoding: &'static str, line: usize },
+    Undecodable { encoding: String, line: usize },
     #[error(
         "the file holds NUL bytes, so it is binary or UTF-16 with no byte-order mark; save it with UTF-8 encoding"
     )]
     NotText,
     #[error("this is not valid {format}: {cause}")]
-    Malformed { format: &'static str, cause: String },
+    Malformed { format: String, cause: String },
     #[error("the file is too large: the limit for its type is {} MB; split it or remove its images", .limit / MB)]
     FileTooLarge { limit: usize },
     #[error("the document is too large: the limit is {} MB of text; split it", MAX_TEXT_BYTES / MB)]
@@ -46,6 +48,10 @@ pub enum ReadError {
     TooManyPages,
     #[error("the PDF is too complex: reading it took over {} seconds; use the original document", MAX_PDF_TIME.as_secs())]
     TooSlow,
+    #[error("the PDF is too complex: reading it took over {} MB of memory; use the original document", MAX_PDF_MEMORY / MB)]
+    TooMuchMemory,
+    #[error("the PDF reader failed ({cause}); try again, or use the original document")]
+    ReaderFailed { cause: String },
     #[error("the document is nested too deeply: the limit is {MAX_DEPTH} levels")]
     TooDeep,
     #[error(
@@ -60,7 +66,7 @@ pub enum ReadError {
 }
 
 impl ReadError {
-    pub(crate) fn malformed(format: &'static str, cause: impl Into<String>) -> Self {
-        Self::Malformed { format, cause: cause.into() }
+    pub(crate) fn malformed(format: &str, cause: impl Into<String>) -> Self {
+        Self::Malformed { format: format.to_owned(), cause: cause.into() }
     }
 }

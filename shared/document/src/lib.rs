@@ -13,4 +13,4 @@ mod readers;
 pub use document::{Clause, ClauseId, ClauseKind, Document, Section};
 pub use error::ReadError;
 pub use format::Format;
-pub use readers::{read, read_adf, read_slack};
+pub use readers::{isolate_pdf_reading, read, read_adf, read_slack};

@@ -23,5 +23,7 @@ pub const MAX_TABLE_SPAN: usize = 1_000;
 pub const MAX_TABLE_BYTES: usize = 4 * MB;
 pub const MAX_PDF_PAGES: usize = 2_000;
 pub const MAX_PDF_TIME: Duration = Duration::from_secs(20);
+/// The address space of the process that reads a PDF. The worker has 1,024 MB for both processes.
+pub const MAX_PDF_MEMORY: usize = 768 * MB;
 /// Entries in [`Document::unread`](crate::Document::unread). One more counts the rest.
 pub const MAX_UNREAD_LISTED: usize = 30;

@@ -14,6 +14,8 @@ use std::borrow::Cow;
 
 use serde_json::Value;
 
+pub use pdf::isolate_pdf_reading;
+
 use crate::builder::Builder;
 use crate::markup::xml::{self, Names};
 
@@ -34,7 +36,10 @@ pub fn read(bytes: &[u8], format: Format) -> Result<Document, ReadError> {
         Format::Adf => return read_adf(&adf::parse(&decode(bytes)?)?),
         Format::Html => html::read(&mut builder, &decode(bytes)?)?,
         Format::Docx => docx::read(&mut builder, bytes)?,
-        Format::Pdf => pdf::read(&mut builder, bytes)?,
+        Format::Pdf => match pdf::read_isolated(bytes) {
+            Some(result) => return result,
+            None => pdf::read(&mut builder, bytes)?,
+        },
     }
     builder.finish()
 }
@@ -66,7 +71,7 @@ fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, ReadError> {
         let line =
             text.split('\n').take_while(|line| !line.contains(char::REPLACEMENT_CHARACTER)).count()
                 + 1;
-        return Err(ReadError::Undecodable { encoding: encoding.name(), line });
+        return Err(ReadError::Undecodable { encoding: encoding.name().to_owned(), line });
     }
     Ok(text)
 }

@@ -36,7 +36,7 @@ fn a_byte_order_mark_and_any_line_ending_change_nothing() {
 fn other_encodings_are_refused_with_the_cause() {
     assert_eq!(
         refusal(Format::Text, b"One.\nCaf\xe9."),
-        ReadError::Undecodable { encoding: "UTF-8", line: 2 }
+        ReadError::Undecodable { encoding: "UTF-8".into(), line: 2 }
     );
     assert_eq!(refusal(Format::Markdown, utf16(SOURCE, u16::to_le_bytes)), ReadError::NotText);
 }

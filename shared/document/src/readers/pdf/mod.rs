@@ -7,6 +7,7 @@ mod fonts;
 mod glyphs;
 mod layout;
 mod margins;
+mod process;
 mod prose;
 
 use std::panic::{self, AssertUnwindSafe};
@@ -21,9 +22,10 @@ use crate::builder::Builder;
 use crate::limits::{MAX_PDF_PAGES, MAX_PDF_TIME, MAX_TEXT_BYTES, MB};
 use content::{Scratch, TextLayer};
 use glyphs::Line;
+pub use process::{isolate_pdf_reading, read_isolated};
 
 const THREAD: &str = "pdf-reader";
-const STACK_BYTES: usize = 64 * MB;
+const STACK_BYTES: usize = 16 * MB;
 
 struct Page {
     /// `None` when the page's fonts or drawing defeated the extractor.
@@ -71,7 +73,7 @@ fn contained(bytes: Vec<u8>) -> Result<Vec<Page>, ReadError> {
     let extractor = thread::Builder::new().name(THREAD.to_owned()).stack_size(STACK_BYTES);
     extractor
         .spawn(move || sender.send(extract(&bytes, deadline)).is_ok())
-        .map_err(|_| malformed("no memory is left to read it"))?;
+        .map_err(|error| ReadError::ReaderFailed { cause: error.kind().to_string() })?;
     match receiver.recv_timeout(MAX_PDF_TIME) {
         Ok(pages) => pages,
         Err(mpsc::RecvTimeoutError::Timeout) => Err(ReadError::TooSlow),

@@ -1,0 +1,59 @@
+//! PDFs read as the worker and the command line read them: in a second process.
+
+#[path = "readers/support/pdf.rs"]
+mod pdf;
+
+use pdf_extract::{Stream, dictionary};
+use reqreview_document::{Document, Format, ReadError};
+
+fn main() {
+    reqreview_document::isolate_pdf_reading();
+    // Test runners ask for the names of the tests first.
+    if std::env::args().any(|argument| argument == "--list") {
+        return;
+    }
+    clauses_and_refusals_reach_the_parent();
+    if cfg!(target_os = "linux") {
+        a_small_file_cannot_exhaust_the_memory();
+        a_small_file_cannot_overflow_the_stack();
+    }
+}
+
+fn read(file: impl AsRef<[u8]>) -> Result<Document, ReadError> {
+    reqreview_document::read(file.as_ref(), Format::Pdf)
+}
+
+fn clauses_and_refusals_reach_the_parent() {
+    let document = read(pdf::file(&[&(pdf::page(&[(72, 700, "Text.")]) + "/Picture Do")])).unwrap();
+    assert_eq!(document.clauses[0].text, "Text.");
+    assert_eq!(document.unread, ["image on page 1"]);
+    assert_eq!(read(pdf::file(&["/Picture Do"])), Err(ReadError::Scanned));
+}
+
+/// Each entry of the index points at the same stream, and the library keeps a copy for each.
+fn a_small_file_cannot_exhaust_the_memory() {
+    let (length, entries) = (500_000, 4_000);
+    let body = format!(
+        "%PDF-1.4\n1 0 obj\n<</Length {length}>>\nstream\n{}\nendstream\nendobj\n",
+        "a".repeat(length)
+    );
+    let index = "0000000009 00000 n \n".repeat(entries);
+    let file = format!(
+        "{body}xref\n1 {entries}\n{index}trailer\n<</Size 1>>\nstartxref\n{}\n%%EOF",
+        body.len()
+    );
+    assert_eq!(read(file), Err(ReadError::TooMuchMemory));
+}
+
+/// The library parses a font's character map by recursion.
+fn a_small_file_cannot_overflow_the_stack() {
+    let mut file = pdf::draft(&[&pdf::page(&[(72, 700, "Text.")])], "");
+    let map = file.add_object(Stream::new(dictionary! {}, "[(])".repeat(300_000).into()));
+    let fonts = file
+        .objects
+        .values_mut()
+        .find_map(|object| object.as_dict_mut().ok()?.get_mut(b"Font").ok());
+    let body = fonts.unwrap().as_dict_mut().unwrap().get_mut(b"Body").unwrap();
+    body.as_dict_mut().unwrap().set("ToUnicode", map);
+    assert_eq!(read(pdf::save(file)), Err(ReadError::TooMuchMemory));
+}
