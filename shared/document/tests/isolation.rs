@@ -3,7 +3,6 @@
 #[path = "readers/support/pdf.rs"]
 mod pdf;
 
-use pdf_extract::{Stream, dictionary};
 use reqreview_document::{Document, Format, ReadError};
 
 fn main() {
@@ -47,13 +46,6 @@ fn a_small_file_cannot_exhaust_the_memory() {
 
 /// The library parses a font's character map by recursion.
 fn a_small_file_cannot_overflow_the_stack() {
-    let mut file = pdf::draft(&[&pdf::page(&[(72, 700, "Text.")])], "");
-    let map = file.add_object(Stream::new(dictionary! {}, "[(])".repeat(300_000).into()));
-    let fonts = file
-        .objects
-        .values_mut()
-        .find_map(|object| object.as_dict_mut().ok()?.get_mut(b"Font").ok());
-    let body = fonts.unwrap().as_dict_mut().unwrap().get_mut(b"Body").unwrap();
-    body.as_dict_mut().unwrap().set("ToUnicode", map);
-    assert_eq!(read(pdf::save(file)), Err(ReadError::TooMuchMemory));
+    let file = pdf::with_character_map(&pdf::page(&[(72, 700, "Text.")]), &"[(])".repeat(300_000));
+    assert_eq!(read(file), Err(ReadError::TooMuchMemory));
 }

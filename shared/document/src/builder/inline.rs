@@ -83,7 +83,7 @@ impl Inline {
             Joint::None => "",
             Joint::Gap if last.is_alphanumeric() && (next.is_alphanumeric() || next == '@') => " ",
             Joint::Gap => "",
-            Joint::Space if after_omission && ".,;:!?)".contains(next) => "",
+            Joint::Space | Joint::Wrap if after_omission && ".,;:!?)".contains(next) => return,
             Joint::Wrap if is_unspaced_script(last) && is_unspaced_script(next) => "",
             Joint::Pause if !".,;:!?。，；：！？".contains(last) => ", ",
             Joint::Space | Joint::Wrap | Joint::Pause => " ",

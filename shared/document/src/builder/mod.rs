@@ -16,7 +16,7 @@ use inline::{Inline, Joint, is_invisible};
 pub use table::{Cell, CellStyle};
 pub use titles::{TYPED_LEVEL, is_plainly_a_title, is_title_shaped};
 use unread::Unread;
-pub use words::{ends_sentence, needs_more};
+pub use words::{ends_sentence, is_lettered, needs_more};
 
 use crate::limits::{MAX_CLAUSES, MAX_DEPTH, MAX_TEXT_BYTES};
 use crate::{Clause, ClauseId, ClauseKind, Document, ReadError, Section};

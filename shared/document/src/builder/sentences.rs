@@ -22,6 +22,7 @@ pub fn split(inline: &Inline, part: Range<usize>) -> Vec<Range<usize>> {
         let stop = cursor + distance;
         let rest =
             text[stop..].trim_start_matches(|character| is_stop(character) || is_closer(character));
+        let rest = after_note_mark(rest).unwrap_or(rest);
         cursor = text.len() - rest.len();
         let following = rest.trim_start();
         let next = text.len() - following.len();
@@ -32,7 +33,7 @@ pub fn split(inline: &Inline, part: Range<usize>) -> Vec<Range<usize>> {
             || (next > cursor
                 && ends_here(
                     &text[start..stop],
-                    &text[stop..cursor],
+                    text[stop..cursor].split(['[', '^']).next().unwrap_or_default(),
                     following,
                     inline.is_masked(next),
                 ));
@@ -43,6 +44,13 @@ pub fn split(inline: &Inline, part: Range<usize>) -> Vec<Range<usize>> {
     }
     sentences.push(start..text.len());
     sentences
+}
+
+/// What follows a footnote's `[2]` or `^2`.
+fn after_note_mark(text: &str) -> Option<&str> {
+    let number = text.strip_prefix(['[', '^'])?;
+    let rest = number.trim_start_matches(|character: char| character.is_ascii_digit());
+    (rest.len() < number.len()).then(|| rest.strip_prefix(']').unwrap_or(rest))
 }
 
 fn ends_here(sentence: &str, stop: &str, following: &str, code_follows: bool) -> bool {

@@ -103,3 +103,10 @@ pub fn last_word(text: &str) -> &str {
 pub fn is_among(word: &str, list: &[&str]) -> bool {
     list.iter().any(|entry| entry.eq_ignore_ascii_case(word))
 }
+
+/// The marker of a nested item, such as `b.` or `iv.`. From `m.` on, a letter is likelier a unit.
+pub fn is_lettered(marker: &str) -> bool {
+    marker.strip_suffix('.').is_some_and(|name| {
+        matches!(name.as_bytes(), [b'a'..=b'l'] | b"ii" | b"iii" | b"iv" | b"vi" | b"vii" | b"viii")
+    })
+}

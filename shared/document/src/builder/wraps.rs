@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::inline::Inline;
 use super::titles::{is_plainly_a_title, is_title_shaped};
-use super::words::{ends_sentence, first_word, needs_more, opens_sentence};
+use super::words::{ends_sentence, first_word, is_lettered, needs_more, opens_sentence};
 
 /// The runs of lines that belong together.
 pub fn statements(inline: &Inline, in_list: bool) -> Vec<Range<usize>> {
@@ -58,7 +58,8 @@ fn is_unpunctuated_list(lines: &[&str]) -> bool {
 
 fn continues(line: &str, next: &str, widest: usize, one_per_line: bool) -> bool {
     let word = first_word(next);
-    let is_labelled = starts_with_label(next);
+    let is_unit = is_lettered(word) && line.ends_with(|last: char| last.is_ascii_digit());
+    let is_labelled = starts_with_label(next) && !is_unit;
     if is_labelled && starts_with_label(line) {
         return false;
     }
@@ -88,10 +89,11 @@ fn starts_with_label(line: &str) -> bool {
         is_numbered && name.starts_with(char::is_uppercase) && !name.contains(char::is_lowercase);
     let is_outline =
         is_numbered && name.contains('.') && second.chars().nth(1).is_some_and(char::is_lowercase);
-    let is_lettered = first.ends_with(')') && name.len() == 1;
+    let is_bracketed = first.ends_with(')') && name.len() == 1;
     let is_field =
         first.starts_with(char::is_uppercase) && (first.ends_with(':') || second.ends_with(':'));
-    is_lettered
+    is_bracketed
+        || is_lettered(first)
         || is_field
         || (is_id && !second.starts_with(char::is_lowercase))
         || (is_outline && second.starts_with(char::is_uppercase))

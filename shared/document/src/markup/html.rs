@@ -64,8 +64,10 @@ pub const INLINE: &[&str] = &[
     "q", "s", "samp", "small", "span", "strike", "strong", "sub", "sup", "tt", "u", "var", "wbr",
 ];
 
-const ATTRIBUTES_READ: &[&str] =
-    &["alt", "class", "colspan", "data", "datetime", "hidden", "rowspan", "src", "style"];
+const ATTRIBUTES_READ: &[&str] = &[
+    "alt", "class", "colspan", "data", "datetime", "hidden", "href", "rowspan", "src", "style",
+    "title",
+];
 
 enum Token {
     Start(String),

@@ -24,7 +24,7 @@ fn node(builder: &mut Builder, node: &Node) {
 }
 
 fn element(builder: &mut Builder, element: &Element) {
-    if is_struck_or_hidden(element) {
+    if is_struck_or_hidden(element) || is_page_furniture(element) {
         return builder.omit();
     }
     let inside = |builder: &mut Builder| children(builder, element);
@@ -49,6 +49,15 @@ fn element(builder: &mut Builder, element: &Element) {
         }
         "strong" | "b" => builder.weighted(!is_unbolded(element), inside),
         "sup" => builder.superscript(&element.text()),
+        name @ ("mfrac" | "msup") => builder.chip(|builder| {
+            for (part, sign) in element.elements().zip(["", if name == "msup" { "^" } else { "/" }])
+            {
+                let text = part.text();
+                let is_one_term = text.trim().chars().all(char::is_alphanumeric);
+                let (open, close) = if is_one_term { ("", "") } else { ("(", ")") };
+                builder.text(&format!("{sign}{open}{}{close}", text.trim()));
+            }
+        }),
         "time" if element.children.is_empty() => {
             builder.chip(|builder| builder.text(attribute("datetime").unwrap_or_default()))
         }
@@ -73,6 +82,23 @@ fn is_struck_or_hidden(element: &Element) -> bool {
         || element.attribute("hidden").is_some()
         || style
             .is_some_and(|style| style.contains("line-through") || style.contains("display:none"))
+}
+
+/// The links to and from a footnote, and the header and footer that LibreOffice exports.
+fn is_page_furniture(element: &Element) -> bool {
+    let stays_on_page =
+        |link: &Element| link.attribute("href").is_some_and(|target| target.starts_with('#'));
+    let is_mark = || element.text().trim_matches(['[', ']', ' ']).parse::<u16>().is_ok();
+    match &*element.name {
+        "sup" => element.child("a").is_some_and(stays_on_page) && is_mark(),
+        "a" if stays_on_page(element) => {
+            (element.child("sup").is_some() && is_mark())
+                || element.attribute("class") == Some("sdfootnotesym")
+                || element.text().starts_with('↩')
+        }
+        "div" => matches!(element.attribute("title"), Some("header" | "footer")),
+        _ => false,
+    }
 }
 
 /// Google Docs wraps all that is copied from it in such a `<b>`.

@@ -115,3 +115,21 @@ fn other_files_are_refused_with_the_cause() {
     assert_eq!(refusal(Docx, [compound, stream_name].concat()), ReadError::Encrypted);
     assert!(refusal(Docx, &package(b"", &[])[..40]).to_string().contains("cut short"));
 }
+
+#[test]
+fn a_style_can_strike_text_out_or_hide_it() {
+    let styles = br#"<w:styles>
+        <w:style w:styleId="Old"><w:rPr><w:strike/></w:rPr></w:style>
+        <w:style w:styleId="Older"><w:basedOn w:val="Old"/></w:style>
+        <w:style w:styleId="Hint"><w:rPr><w:vanish/></w:rPr></w:style></w:styles>"#;
+    let styled = |more: &str, text: &str| {
+        format!(r#"<w:r><w:rPr><w:rStyle w:val="Older"/>{more}</w:rPr><w:t>{text}</w:t></w:r>"#)
+    };
+    let body = format!(
+        "<w:p>{}{}</w:p>{}",
+        styled("", "30"),
+        styled(r#"<w:strike w:val="0"/>"#, "14 days."),
+        paragraph(r#"<w:pStyle w:val="Hint"/>"#, "Describe the rule.")
+    );
+    assert_reads(Docx, package(body.as_bytes(), &[("word/styles.xml", styles)]), &["14 days."]);
+}

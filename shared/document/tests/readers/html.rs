@@ -48,3 +48,24 @@ fn embeds_are_listed() {
     assert_eq!(read.unread, ["embed figma.example/f", "image"]);
     assert_eq!(texts(&read), ["Text."]);
 }
+
+#[test]
+fn any_style_sheet_can_strike_out_any_element() {
+    let page = "<style>p{margin:0}</style><style>/* a.b */ .old, li.done {text-decoration: line-through}</style>
+        <p class=old>Gone.<p class=done>Within <b class=old>10</b> 5 days.<ul><li class=done>Gone.</ul>";
+    assert_reads(Html, page, &["Within 5 days."]);
+}
+
+#[test]
+fn footnote_links_and_exported_headers_are_dropped() {
+    let page = "<div title=header>Internal</div>
+        <p>Pay 500<a href=#n1><sup>1</sup></a> EUR<sup><a href=#n2>[2]</a></sup> by step <a href=#s3>3</a>.
+        <p><a class=sdfootnotesym href=#r1>1</a>Net.<a href=#r1>↩</a>";
+    assert_reads(Html, page, &["Pay 500 EUR by step 3.", "Net."]);
+}
+
+#[test]
+fn a_formula_keeps_its_fractions_and_powers() {
+    let page = "Use <math><mfrac><mrow>a+b</mrow><mn>24</mn></mfrac></math> of <math><msup><mn>10</mn><mn>3</mn></msup></math>.";
+    assert_reads(Html, page, &["Use (a+b)/24 of 10^3."]);
+}

@@ -7,6 +7,8 @@ mod html;
 mod limits;
 mod markdown;
 mod pdf;
+mod pdf_layout;
+mod pdf_strikes;
 mod properties;
 mod sentences;
 mod slack;

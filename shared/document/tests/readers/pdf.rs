@@ -1,8 +1,8 @@
-use pdf_extract::{EncryptionState, EncryptionVersion, Object, Permissions, Stream, dictionary};
+use pdf_extract::{EncryptionState, EncryptionVersion, Object, Permissions};
 use reqreview_document::Format::Pdf;
 use reqreview_document::{ClauseKind, ReadError};
 
-use crate::support::pdf::{draft, file, page, save};
+use crate::support::pdf::{draft, file, page, save, with_character_map};
 use crate::support::{assert_reads, document, refusal, texts};
 
 fn encrypted(user_password: &str) -> Vec<u8> {
@@ -103,15 +103,8 @@ fn a_character_map_cannot_exhaust_the_stack_or_the_memory() {
         "[".repeat(300_000),
         "1 beginbfrange <00000000> <7fffffff> <00000000> endbfrange".to_owned(),
     ] {
-        let mut pdf = draft(&[&page(&[(72, 700, "Text.")])], "");
-        let map = pdf.add_object(Stream::new(dictionary! {}, map.into()));
-        let fonts = pdf
-            .objects
-            .values_mut()
-            .find_map(|object| object.as_dict_mut().ok()?.get_mut(b"Font").ok());
-        let body = fonts.unwrap().as_dict_mut().unwrap().get_mut(b"Body").unwrap();
-        body.as_dict_mut().unwrap().set("ToUnicode", map);
-        assert_eq!(refusal(Pdf, save(pdf)), ReadError::Unextractable);
+        let pdf = with_character_map(&page(&[(72, 700, "Text.")]), &map);
+        assert_eq!(refusal(Pdf, pdf), ReadError::Unextractable);
     }
 }
 

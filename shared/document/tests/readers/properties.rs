@@ -62,6 +62,8 @@ proptest! {
 
     #[test]
     fn splitting_loses_and_fuses_nothing(prose in "([A-Za-zé]{1,6}[0-9]?[.,:?)\"]{0,2}[ \n]){1,40}") {
+        let lettered_item = regex::Regex::new(r"(^|\W\n)([a-l]|[iv]+)\. ").unwrap();
+        prop_assume!(!lettered_item.is_match(&prose));
         let read = document(Format::Text, &prose);
         prop_assert_eq!(texts(&read).join(" "), prose.trim_end().replace('\n', " "));
     }

@@ -45,3 +45,53 @@ fn tables_can_be_drawn_with_bars_or_tabs() {
         assert_eq!(texts(&document(Text, table)).pop(), Some("Tier: —; Wait: 30 s"), "{table}");
     }
 }
+
+#[test]
+fn text_between_double_tildes_is_struck_out() {
+    assert_reads(Text, "Within ~~30~~ 14 days ~~or\nso~~.", &["Within 14 days."]);
+    assert_reads(Text, "About ~~30 days.", &["About ~~30 days."]);
+}
+
+#[test]
+fn lettered_items_are_a_list_and_a_unit_is_not() {
+    assert_reads(
+        Text,
+        "Doors open:\n  a. at once;\n  b. alone.",
+        &["Doors open:", "at once;", "alone."],
+    );
+    assert_reads(Text, "Doors open in 2\nh. They close.", &["Doors open in 2 h.", "They close."]);
+}
+
+#[test]
+fn a_footnote_mark_does_not_join_two_sentences() {
+    assert_reads(
+        Text,
+        "Codes expire.[2] Staff renew them.",
+        &["Codes expire.[2]", "Staff renew them."],
+    );
+}
+
+#[test]
+fn columns_lined_up_with_spaces_are_a_table() {
+    let rows =
+        ["Size: Small; Rule: Opens at once; Fee: 3", "Size: Large; Rule: —; Fee: 4", "After."];
+    let plain = "\
+Size   Rule           Fee
+-----  -------------  ---
+Small  Opens at once    3
+Large                   4
+
+After.";
+    let framed = "\
+-------------------
+Size   Rule     Fee
+------ -------- ---
+Small  Opens at 3
+       once
+
+Large           4
+-------------------
+After.";
+    assert_reads(Text, plain, &rows);
+    assert_reads(Text, framed, &rows);
+}

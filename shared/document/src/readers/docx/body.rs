@@ -37,7 +37,7 @@ fn loses_its_end(paragraph: &Element) -> bool {
 fn paragraph(builder: &mut Builder, styles: &Styles, parts: &[&Element]) {
     let mut text_boxes = Vec::new();
     let content = |builder: &mut Builder| {
-        parts.iter().for_each(|part| runs(builder, styles, part, &mut text_boxes))
+        parts.iter().for_each(|part| runs(builder, styles, part, part, &mut text_boxes))
     };
     match styles.of_paragraph(parts[parts.len() - 1]) {
         Role::Body => builder.block(content),
@@ -57,13 +57,12 @@ fn paragraph(builder: &mut Builder, styles: &Styles, parts: &[&Element]) {
 fn runs<'a>(
     builder: &mut Builder,
     styles: &Styles,
+    paragraph: &Element,
     parent: &'a Element<'a>,
     text_boxes: &mut Vec<&'a Element<'a>>,
 ) {
     let properties = parent.child("rPr");
-    if !is_shown(parent)
-        || ["strike", "dstrike", "vanish"].iter().any(|switch| is_on(properties, switch))
-    {
+    if !is_shown(parent) || (parent.name == "r" && styles.drops(paragraph, parent)) {
         return builder.omit();
     }
     let write = match value(properties, "vertAlign") {
@@ -84,7 +83,7 @@ fn runs<'a>(
             "oMath" => builder.unread("equation", ""),
             "object" => builder.unread("embed", ""),
             "drawing" | "pict" => drawing(builder, element, text_boxes),
-            _ => runs(builder, styles, element, text_boxes),
+            _ => runs(builder, styles, paragraph, element, text_boxes),
         }
     }
 }

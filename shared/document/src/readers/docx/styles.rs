@@ -2,10 +2,12 @@
 
 use std::collections::HashMap;
 
-use super::{number, value};
+use super::{is_on, number, value};
 use crate::markup::Element;
 
 const MAX_INHERITANCE: usize = 10;
+/// The switches that strike text out or hide it.
+const DROPPING: [&str; 3] = ["strike", "dstrike", "vanish"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -24,6 +26,8 @@ pub struct Styles(HashMap<String, Style>);
 struct Style {
     role: Option<Role>,
     based_on: Option<String>,
+    /// Each of [`DROPPING`], where the style sets it.
+    dropping: [Option<bool>; 3],
 }
 
 impl Styles {
@@ -32,7 +36,10 @@ impl Styles {
             let named = value(Some(style), "name").and_then(role_by_name);
             let role = named.or_else(|| role_by_properties(style.child("pPr")));
             let based_on = value(Some(style), "basedOn").map(str::to_owned);
-            Some((style.attribute("styleId")?.to_owned(), Style { role, based_on }))
+            Some((
+                style.attribute("styleId")?.to_owned(),
+                Style { role, based_on, dropping: dropping(style.child("rPr")) },
+            ))
         });
         Self(styles.collect())
     }
@@ -51,11 +58,31 @@ impl Styles {
     }
 
     fn role(&self, id: Option<&str>) -> Option<Role> {
-        let Some(style) = self.0.get(id?) else { return role_by_name(id?) };
-        let ancestry =
-            std::iter::successors(Some(style), |style| self.0.get(style.based_on.as_ref()?));
-        ancestry.take(MAX_INHERITANCE).find_map(|style| style.role)
+        if !self.0.contains_key(id?) {
+            return role_by_name(id?);
+        }
+        self.ancestry(id).find_map(|style| style.role)
     }
+
+    /// Whether a run is struck out or hidden, by itself, its style or its paragraph's style.
+    pub fn drops(&self, paragraph: &Element, run: &Element) -> bool {
+        let properties = run.child("rPr");
+        let ids = [value(properties, "rStyle"), value(paragraph.child("pPr"), "pStyle")];
+        dropping(properties).iter().enumerate().any(|(switch, own)| {
+            let mut styles = ids.iter().flat_map(|&id| self.ancestry(id));
+            own.or_else(|| styles.find_map(|style| style.dropping[switch])) == Some(true)
+        })
+    }
+
+    fn ancestry(&self, id: Option<&str>) -> impl Iterator<Item = &Style> {
+        let style = id.and_then(|id| self.0.get(id));
+        std::iter::successors(style, |style| self.0.get(style.based_on.as_ref()?))
+            .take(MAX_INHERITANCE)
+    }
+}
+
+fn dropping(properties: Option<&Element>) -> [Option<bool>; 3] {
+    DROPPING.map(|switch| properties?.child(switch).map(|_| is_on(properties, switch)))
 }
 
 fn role_by_name(name: &str) -> Option<Role> {

@@ -1,4 +1,4 @@
-//! Reduces a page to the operators that place text.
+//! Reduces a page to the operators that place text or may strike it out.
 //!
 //! Given a page as it stands, the extractor parses images as text, recurses without bound into
 //! forms, confuses their fonts with the page's, skips the `'` and `"` operators and panics on
@@ -85,8 +85,16 @@ impl TextLayer {
                         self.draw(document, drawn, resources, depth)?;
                     }
                 }
+                ("m" | "l", [_, _]) | ("re", [_, _, _, _]) => {
+                    self.push_numeric(&operation.operator, operation.operands)
+                }
+                ("c" | "v" | "y", [.., x, y]) => self.push_numeric("l", vec![x.clone(), y.clone()]),
+                // The extractor reports the colour of a line but not its width.
+                ("w", [_]) => self.push_numeric("SC", operation.operands),
+                ("S" | "s" | "B" | "B*" | "b" | "b*", _) => self.push("S", Vec::new()),
+                ("f" | "F" | "f*", _) => self.push("f", Vec::new()),
                 ("BI", _) => self.has_image = true,
-                ("q" | "Q" | "cm" | "BT" | "ET", _) => self.operations.push(operation),
+                ("q" | "Q" | "cm" | "BT" | "ET" | "n", _) => self.operations.push(operation),
                 (text, _) if text.starts_with('T') => self.operations.push(operation),
                 _ => {}
             }
@@ -125,6 +133,12 @@ impl TextLayer {
             .map_or_else(|_| format!("N{}", self.fonts.len()), |id| format!("R{}", id.0));
         self.fonts.set(name.clone(), font.clone());
         name
+    }
+
+    fn push_numeric(&mut self, operator: &str, operands: Vec<Object>) {
+        if operands.iter().all(|operand| operand.as_float().is_ok()) {
+            self.push(operator, operands);
+        }
     }
 
     fn push(&mut self, operator: &str, operands: Vec<Object>) {

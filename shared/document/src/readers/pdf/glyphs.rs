@@ -1,86 +1,57 @@
-//! Gathers glyphs into lines. Distances are in ems: multiples of the font size.
+//! Collects what the extractor finds on a page: its glyphs, and the rules that may strike them out.
 
-use pdf_extract::{Document, MediaBox, OutputDev, OutputError, Transform};
+use pdf_extract::{ColorSpace, Document, MediaBox, OutputDev, OutputError, Path, Transform};
+use unicode_normalization::UnicodeNormalization;
 
-use crate::limits::MAX_TEXT_BYTES;
-use crate::readers::text::list_item;
-
-const WORD_GAP: f64 = 0.15;
-const CELL_GAP: f64 = 0.85;
-/// Lets a superscript stay on its line.
-const BASELINE_DRIFT: f64 = 0.6;
+use super::lines::WORD_GAP;
+use super::strikes::{self, Area, Point};
 
 /// Of Courier and its kin, and of Consolas.
 const MONOSPACE_WIDTHS: [f64; 2] = [0.6, 0.55];
+/// In ems above the baseline.
+const MID_HEIGHT: f64 = 0.32;
+/// Fewer unknown glyphs in a row are a bullet or an icon.
+const SHORTEST_LOST_WORD: usize = 3;
 
-/// Text on one baseline with no wide gap in it.
-pub struct Line {
+/// Measured along the text, so that a rotated page reads like any other.
+pub struct Glyph {
     pub text: String,
     pub left: f64,
     pub right: f64,
-    /// Rises towards the top of the page.
     pub baseline: f64,
     pub size: f64,
     pub is_monospace: bool,
+    pub is_struck: bool,
+    /// Where on the page a line through the glyph would start and end.
+    pub waist: [Point; 2],
 }
 
-/// The lines of the document's first page in the order drawn, unless most glyphs name no character.
-pub fn lines(document: &Document) -> Option<Vec<Line>> {
-    let mut collector = Collector::default();
-    pdf_extract::output_doc_page(document, &mut collector, 1).ok()?;
-    for line in &mut collector.lines {
-        // Some fonts call every hyphen a soft one, but only one that ends a line can be.
-        let text = line.text.trim_end();
-        let (body, last) = text.split_at(text.floor_char_boundary(text.len().saturating_sub(1)));
-        line.text = body.replace('\u{ad}', "-") + last;
+impl Glyph {
+    pub fn is_blank(&self) -> bool {
+        self.text.trim().is_empty()
     }
-    (collector.unknown * 2 <= collector.glyphs).then_some(collector.lines)
 }
 
 #[derive(Default)]
-struct Collector {
-    lines: Vec<Line>,
-    glyphs: usize,
+pub struct Drawing {
+    /// In the order drawn.
+    pub glyphs: Vec<Glyph>,
+    pub rules: Vec<Area>,
+    pub has_lost_words: bool,
     unknown: usize,
-    bytes: usize,
+    unknown_in_a_row: usize,
 }
 
-impl Collector {
-    fn add(&mut self, glyph: Line) {
-        let is_blank = glyph.text.trim().is_empty();
-        let open = self.lines.last_mut().filter(|line| {
-            let (gap, em) = (glyph.left - line.right, line.size.max(glyph.size));
-            let follows_bullet =
-                || line.text.len() < 8 && list_item(&format!("{} ", line.text)) == Some("");
-            (glyph.baseline - line.baseline).abs() < BASELINE_DRIFT * em
-                && glyph.left > line.left - em
-                && (gap < CELL_GAP * em || follows_bullet())
-        });
-        let Some(line) = open else { return self.lines.extend((!is_blank).then_some(glyph)) };
-        let follows_digit = line.text.ends_with(|character: char| character.is_ascii_digit());
-        if glyph.left - line.right > WORD_GAP * glyph.size {
-            line.text.push(' ');
-        } else if follows_digit
-            && glyph.baseline - line.baseline > 0.2 * line.size
-            && glyph.text.starts_with(char::is_numeric)
-        {
-            // Keeps 10³ from reading as 103.
-            let is_in_exponent = line.text.chars().rev().take(4).any(|character| character == '^');
-            line.text.extend((!is_in_exponent).then_some('^'));
-        }
-        // A bullet can be larger than its text.
-        if glyph.text.starts_with(char::is_alphabetic)
-            && (glyph.size > line.size || line.text.chars().nth(2).is_none())
-        {
-            line.size = glyph.size;
-        }
-        line.text.push_str(&glyph.text);
-        line.right = glyph.right;
-        line.is_monospace &= glyph.is_monospace || is_blank;
+impl Drawing {
+    /// `None` when most glyphs name no character.
+    pub fn of_first_page(document: &Document) -> Option<Self> {
+        let mut drawing = Self::default();
+        pdf_extract::output_doc_page(document, &mut drawing, 1).ok()?;
+        (drawing.unknown <= drawing.glyphs.len()).then_some(drawing)
     }
 }
 
-impl OutputDev for Collector {
+impl OutputDev for Drawing {
     fn output_character(
         &mut self,
         matrix: &Transform,
@@ -89,27 +60,49 @@ impl OutputDev for Collector {
         size: f64,
         text: &str,
     ) -> Result<(), OutputError> {
-        self.glyphs += 1;
-        self.bytes += text.len();
-        if text
-            .chars()
-            .all(|character| character == '\0' || character == char::REPLACEMENT_CHARACTER)
-        {
+        if text.chars().all(|character| matches!(character, '\0' | char::REPLACEMENT_CHARACTER)) {
             self.unknown += 1;
-        } else if self.bytes <= MAX_TEXT_BYTES + text.len() {
-            // Measured along the text, so that a rotated page reads like any other.
-            let stretch = matrix.m11.hypot(matrix.m12);
-            let (cosine, sine) = (matrix.m11 / stretch, matrix.m12 / stretch);
-            let left = matrix.m31 * cosine + matrix.m32 * sine;
-            self.add(Line {
-                text: without_ligature(text).to_owned(),
-                left,
-                right: left + (width * size + spacing.min(WORD_GAP * size)) * stretch,
-                baseline: matrix.m32 * cosine - matrix.m31 * sine,
-                size: size.abs() * matrix.m21.hypot(matrix.m22),
-                is_monospace: MONOSPACE_WIDTHS.iter().any(|known| (width - known).abs() < 0.004),
-            });
+            self.unknown_in_a_row += 1;
+            self.has_lost_words |= self.unknown_in_a_row >= SHORTEST_LOST_WORD;
+            return Ok(());
         }
+        self.unknown_in_a_row = 0;
+        let stretch = matrix.m11.hypot(matrix.m12);
+        let (cosine, sine) = (matrix.m11 / stretch, matrix.m12 / stretch);
+        let left = matrix.m31 * cosine + matrix.m32 * sine;
+        self.glyphs.push(Glyph {
+            text: if text.contains(is_glyph_variant) { text.nfkc().collect() } else { text.into() },
+            left,
+            right: left + (width * size + spacing.min(WORD_GAP * size)) * stretch,
+            baseline: matrix.m32 * cosine - matrix.m31 * sine,
+            size: size.abs() * matrix.m21.hypot(matrix.m22),
+            is_monospace: MONOSPACE_WIDTHS.iter().any(|known| (width - known).abs() < 0.004),
+            is_struck: false,
+            waist: [0.0, width].map(|x| strikes::on_page(matrix, x * size, MID_HEIGHT * size)),
+        });
+        Ok(())
+    }
+
+    /// The text layer passes the line's width as its colour.
+    fn stroke(
+        &mut self,
+        matrix: &Transform,
+        _: &ColorSpace,
+        width: &[f64],
+        path: &Path,
+    ) -> Result<(), OutputError> {
+        self.rules.extend(strikes::areas(matrix, path, width.first().copied().unwrap_or(1.0)));
+        Ok(())
+    }
+
+    fn fill(
+        &mut self,
+        matrix: &Transform,
+        _: &ColorSpace,
+        _: &[f64],
+        path: &Path,
+    ) -> Result<(), OutputError> {
+        self.rules.extend(strikes::areas(matrix, path, 0.0));
         Ok(())
     }
 
@@ -139,13 +132,7 @@ impl OutputDev for Collector {
     }
 }
 
-fn without_ligature(glyph: &str) -> &str {
-    match glyph {
-        "ﬀ" => "ff",
-        "ﬁ" => "fi",
-        "ﬂ" => "fl",
-        "ﬃ" => "ffi",
-        "ﬄ" => "ffl",
-        _ => glyph,
-    }
+/// Ligatures, Arabic letter shapes, and the radicals that share a glyph with a Chinese character.
+fn is_glyph_variant(character: char) -> bool {
+    matches!(character, '\u{fb00}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}' | '\u{2f00}'..='\u{2fd5}')
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::glyphs::Line;
+use super::lines::Line;
 use super::prose::Prose;
 use crate::ReadError;
 use crate::builder::{Builder, Cell, CellStyle};
@@ -91,13 +91,18 @@ fn is_marker(line: &Line) -> bool {
         || (name.len() < line.text.len() && name.chars().all(|letter| "ivx".contains(letter)))
 }
 
-/// An empty cell draws nothing, so each cell is put under the column of the fullest row.
-fn table(builder: &mut Builder, prose: &Prose, rows: &[&[Block]]) {
+/// An empty cell draws nothing, so each cell is put under the column of the fullest row. A header
+/// that is repeated on the next page is read once.
+fn table<'a>(builder: &mut Builder, prose: &Prose, rows: &[&[Block<'a>]]) {
     let columns = rows.iter().rev().max_by_key(|row| row.len()).copied().unwrap_or_default();
     if columns.len().saturating_mul(rows.len()) > MAX_TABLE_SPAN * MAX_TABLE_SPAN {
         return builder.fail(ReadError::TablesTooLarge);
     }
-    let rows = rows.iter().map(|row| {
+    let text = |block: &Block<'a>| block.lines.iter().map(|line| &line.text);
+    let repeats_header =
+        |row: &[Block<'a>]| row.iter().flat_map(text).eq(rows[0].iter().flat_map(text));
+    let body = rows.iter().skip(1).filter(|row| !repeats_header(row));
+    let rows = rows.first().into_iter().chain(body).map(|row| {
         let mut cells: Vec<&[Line]> = Vec::new();
         for (index, block) in row.iter().enumerate() {
             let column = columns.partition_point(|column| column.right < block.left);

@@ -1,16 +1,16 @@
 //! Page numbers and running headers, which would otherwise land in the middle of sentences.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use super::glyphs::Line;
-use crate::builder::ends_sentence;
+use super::lines::Line;
 
 /// How far, in ems, a header or footer stands from the body at least.
 const SET_OFF: f64 = 2.0;
 
 pub fn drop_running_text(pages: &mut [Vec<Line>]) {
     let body_size = super::layout::body_size(pages);
-    let margins: Vec<Vec<usize>> = pages.iter().map(|lines| in_margins(lines, body_size)).collect();
+    let margins: Vec<HashSet<usize>> =
+        pages.iter().map(|lines| in_margins(lines, body_size)).collect();
     let mut repeats: HashMap<_, usize> = HashMap::new();
     for (lines, margin) in pages.iter().zip(&margins) {
         margin.iter().for_each(|&index| *repeats.entry(pattern(&lines[index])).or_default() += 1);
@@ -18,20 +18,19 @@ pub fn drop_running_text(pages: &mut [Vec<Line>]) {
     let most_pages = pages.len().div_ceil(2).max(2);
 
     for (lines, margin) in pages.iter_mut().zip(margins) {
-        for index in margin {
-            let line = &mut lines[index];
-            let is_running = repeats[&pattern(line)] >= most_pages && line.size <= body_size * 1.1;
-            if is_running || is_page_number(&line.text) {
-                line.text.clear();
-            }
-        }
-        lines.retain(|line| !line.text.is_empty());
+        let mut indices = 0..;
+        lines.retain(|line| {
+            let is_running =
+                repeats.get(&pattern(line)) >= Some(&most_pages) && line.size <= body_size * 1.1;
+            let is_in_margin = indices.next().is_some_and(|index| margin.contains(&index));
+            !(is_running || (is_in_margin && is_page_number(&line.text)))
+        });
     }
 }
 
-/// The top and bottom lines of a page, where they stand apart or are small print, and are no sentence.
-fn in_margins(lines: &[Line], body_size: f64) -> Vec<usize> {
-    let mut found = Vec::new();
+/// The top and bottom lines of a page, where they stand apart or are small print.
+fn in_margins(lines: &[Line], body_size: f64) -> HashSet<usize> {
+    let mut found = HashSet::new();
     for direction in [1.0, -1.0] {
         let edge = lines.iter().map(|line| line.baseline * direction).fold(f64::MIN, f64::max);
         let depth = |line: &Line| (edge - line.baseline * direction) / line.size;
@@ -40,11 +39,7 @@ fn in_margins(lines: &[Line], body_size: f64) -> Vec<usize> {
         let is_small_print =
             lines.iter().all(|line| !is_at_edge(line) || line.size < 0.8 * body_size);
         if (stands_apart || is_small_print) && !lines.iter().all(is_at_edge) {
-            found.extend(
-                (0..lines.len()).filter(|&index| {
-                    is_at_edge(&lines[index]) && !ends_sentence(&lines[index].text)
-                }),
-            );
+            found.extend((0..lines.len()).filter(|&index| is_at_edge(&lines[index])));
         }
     }
     found
@@ -52,7 +47,12 @@ fn in_margins(lines: &[Line], body_size: f64) -> Vec<usize> {
 
 /// Running text keeps its place and its words; only a page number in it changes.
 fn pattern(line: &Line) -> (i64, String) {
-    let is_numbered = line.text.to_lowercase().contains("page");
+    let is_numbered = line.text.to_lowercase().contains("page")
+        || line
+            .text
+            .split(['|', '·', '•', '–', '—'])
+            .flat_map(|part| part.split(" - "))
+            .any(is_page_number);
     (
         line.baseline as i64,
         line.text.replace(|character: char| is_numbered && character.is_ascii_digit(), ""),

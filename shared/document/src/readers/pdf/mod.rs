@@ -5,10 +5,14 @@ mod bounds;
 mod content;
 mod fonts;
 mod glyphs;
+mod hyphens;
 mod layout;
+mod lines;
 mod margins;
+mod notes;
 mod process;
 mod prose;
+mod strikes;
 
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Once, mpsc};
@@ -21,16 +25,19 @@ use crate::ReadError;
 use crate::builder::Builder;
 use crate::limits::{MAX_PDF_PAGES, MAX_PDF_TIME, MAX_TEXT_BYTES, MB};
 use content::{Scratch, TextLayer};
-use glyphs::Line;
+use glyphs::Drawing;
+use lines::Line;
 pub use process::{isolate_pdf_reading, read_isolated};
 
 const THREAD: &str = "pdf-reader";
 const STACK_BYTES: usize = 16 * MB;
 
+#[derive(Default)]
 struct Page {
     /// `None` when the page's fonts or drawing defeated the extractor.
     lines: Option<Vec<Line>>,
     has_image: bool,
+    has_lost_words: bool,
 }
 
 pub fn read(builder: &mut Builder, bytes: &[u8]) -> Result<(), ReadError> {
@@ -49,9 +56,13 @@ pub fn read(builder: &mut Builder, bytes: &[u8]) -> Result<(), ReadError> {
             Some(_) if page.has_image => builder.unread(&format!("image on page {number}"), ""),
             Some(_) => {}
         }
+        if page.has_lost_words {
+            builder.unread(&format!("some of the text on page {number}"), "");
+        }
         text.extend(page.lines);
     }
     margins::drop_running_text(&mut text);
+    notes::move_to_end(&mut text);
     layout::read(builder, &text);
     Ok(())
 }
@@ -111,9 +122,12 @@ fn extract(bytes: &[u8], deadline: Instant) -> Result<Vec<Page>, ReadError> {
             let layer = TextLayer::of_page(&document, id)?;
             let has_image = layer.has_image;
             scratch.show(&mut document, layer)?;
-            Some(Page { lines: glyphs::lines(&document), has_image })
+            let Drawing { mut glyphs, rules, has_lost_words, .. } =
+                Drawing::of_first_page(&document)?;
+            strikes::mark(&mut glyphs, &rules, &strikes::annotated(&document, id));
+            Some(Page { lines: Some(lines::gather(glyphs)), has_image, has_lost_words })
         }));
-        let page = page.ok().flatten().unwrap_or(Page { lines: None, has_image: false });
+        let page = page.ok().flatten().unwrap_or_default();
         text_bytes += page.lines.iter().flatten().map(|line| line.text.len() + 1).sum::<usize>();
         if text_bytes > MAX_TEXT_BYTES {
             return Err(ReadError::TextTooLarge);

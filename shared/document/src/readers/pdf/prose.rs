@@ -1,8 +1,7 @@
 //! Reads blocks of lines as headings, list items and paragraphs.
 
-use std::collections::HashSet;
-
-use super::glyphs::Line;
+use super::hyphens::{Hyphens, stem};
+use super::lines::Line;
 use crate::builder::{Builder, ends_sentence};
 use crate::readers::text::{ends_in_number, list_item};
 
@@ -14,8 +13,7 @@ pub struct Prose<'a> {
     body_size: f64,
     /// False for a document that is typewritten throughout.
     monospace_is_code: bool,
-    /// Every word in the document, to tell "pay-ment" from "third-party".
-    words: HashSet<&'a str>,
+    hyphens: Hyphens<'a>,
     /// Held back, since a sentence can go on in the next column or on the next page.
     open: Vec<&'a Line>,
 }
@@ -23,23 +21,20 @@ pub struct Prose<'a> {
 impl<'a> Prose<'a> {
     pub fn new(pages: &'a [Vec<Line>], body_size: f64) -> Self {
         let lines = || pages.iter().flatten();
-        let words = lines().flat_map(|line| {
-            line.text.split(|character| character != '-' && is_not_letter(character))
-        });
         let monospace_is_code =
             lines().filter(|line| line.is_monospace).count() * 4 < lines().count() * 3;
-        Self { body_size, monospace_is_code, words: words.collect(), open: Vec::new() }
+        Self { body_size, monospace_is_code, hyphens: Hyphens::new(pages), open: Vec::new() }
     }
 
     pub fn add(&mut self, builder: &mut Builder, lines: impl Iterator<Item = &'a Line>) {
-        let mut lines = lines.peekable();
+        let mut lines = lines.filter(|line| !line.text.is_empty()).peekable();
         let goes_on = self.open.last().zip(lines.peek()).is_some_and(|(last, next)| {
             last.is_monospace == next.is_monospace
                 && !ends_sentence(&last.text)
                 && next.text.starts_with(char::is_lowercase)
                 && (last.size - next.size).abs() < 0.5
         });
-        if !goes_on {
+        if !goes_on && lines.peek().is_some() {
             self.flush(builder);
         }
         self.open.extend(lines);
@@ -78,6 +73,7 @@ impl<'a> Prose<'a> {
     }
 
     pub fn write(&self, builder: &mut Builder, lines: &[&Line]) {
+        let lines: Vec<_> = lines.iter().filter(|line| !line.text.is_empty()).collect();
         for (index, line) in lines.iter().enumerate() {
             let item =
                 list_item(&line.text).filter(|_| index == 0 || starts_item(lines[index - 1], line));
@@ -85,13 +81,10 @@ impl<'a> Prose<'a> {
                 builder.end_block();
             }
             let text = item.unwrap_or(&line.text);
-            let stem = text
-                .strip_suffix(['-', '\u{2010}', '\u{ad}'])
-                .filter(|stem| stem.ends_with(char::is_alphanumeric));
-            match stem.zip(lines.get(index + 1)) {
+            match stem(text).zip(lines.get(index + 1)) {
                 Some((stem, next)) => {
                     builder.text(stem);
-                    if !self.is_one_word(stem, &next.text, text.ends_with('\u{ad}')) {
+                    if !self.hyphens.is_one_word(stem, &next.text, text.ends_with('\u{ad}')) {
                         builder.text("-");
                     }
                 }
@@ -102,26 +95,10 @@ impl<'a> Prose<'a> {
             }
         }
     }
-
-    fn is_one_word(&self, line: &str, next: &str, is_soft_hyphen: bool) -> bool {
-        const ENDINGS: &[&str] =
-            &["able", "ed", "er", "ers", "ing", "ly", "ment", "ments", "sion", "tion", "tions"];
-        let start = line.rsplit(is_not_letter).next().unwrap_or_default();
-        let end = next.split(is_not_letter).next().unwrap_or_default();
-        let is_known = |joint| self.words.contains(&*format!("{start}{joint}{end}"));
-        !start.is_empty()
-            && !end.is_empty()
-            && !is_known("-")
-            && (is_soft_hyphen || ENDINGS.contains(&end) || is_known(""))
-    }
 }
 
 /// An item's second line hangs further right than its number does.
 fn starts_item(above: &Line, line: &Line) -> bool {
     let is_in_list = list_item(&above.text).is_some() || above.left > line.left + line.size / 2.0;
     list_item(&line.text).is_some() && (is_in_list || !ends_in_number(&above.text, &line.text))
-}
-
-fn is_not_letter(character: char) -> bool {
-    !character.is_alphabetic()
 }

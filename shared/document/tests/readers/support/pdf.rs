@@ -51,3 +51,16 @@ pub fn file(pages: &[&str]) -> Vec<u8> {
 pub fn page(lines: &[(u32, u32, &str)]) -> String {
     lines.iter().map(|(x, y, text)| format!("BT /Body 10 Tf {x} {y} Td ({text}) Tj ET\n")).collect()
 }
+
+/// One page, whose `/Body` font has this map from its codes to characters.
+pub fn with_character_map(page: &str, map: &str) -> Vec<u8> {
+    let mut pdf = draft(&[page], "");
+    let map = pdf.add_object(Stream::new(dictionary! {}, map.into()));
+    let fonts = pdf
+        .objects
+        .values_mut()
+        .find_map(|object| object.as_dict_mut().ok()?.get_mut(b"Font").ok());
+    let body = fonts.unwrap().as_dict_mut().unwrap().get_mut(b"Body").unwrap();
+    body.as_dict_mut().unwrap().set("ToUnicode", map);
+    save(pdf)
+}

@@ -1,13 +1,17 @@
 //! Plain text, with the conventions that people type by hand: bullets, numbers, `#` or underlined
-//! headings, `>` quotes, code fences, and tables drawn with bars or tabs.
+//! headings, `>` quotes, code fences, and tables drawn with bars, tabs or spaces.
+
+mod columns;
 
 use crate::ReadError;
 use crate::builder::{
-    Builder, Cell, CellStyle, TYPED_LEVEL, is_plainly_a_title, is_title_shaped, needs_more,
+    Builder, Cell, CellStyle, TYPED_LEVEL, is_lettered, is_plainly_a_title, is_title_shaped,
+    needs_more,
 };
 use crate::limits::MAX_NODES;
 
 pub const FENCE: &str = "```";
+const STRIKE: &str = "~~";
 
 #[derive(Clone, Copy)]
 struct Line<'a> {
@@ -75,7 +79,7 @@ fn block(builder: &mut Builder, lines: &[Line], list_indents: &mut Vec<usize>) -
     let run = |belongs: &dyn Fn(&str) -> bool| {
         1 + lines[1..].iter().take_while(|line| belongs(line.text)).count()
     };
-    if first.text.is_empty() || is_rule(first.text) {
+    if first.text.is_empty() {
         return 1;
     }
     if is_fence(first.text) {
@@ -84,6 +88,9 @@ fn block(builder: &mut Builder, lines: &[Line], list_indents: &mut Vec<usize>) -
         builder.line = first.number.map(|number| number + 1);
         builder.code(&code.join("\n"));
         return lines.len().min(end + 1);
+    }
+    if let Some(length) = columns::read(builder, lines).or(is_rule(first.text).then_some(1)) {
+        return length;
     }
     if first.text.starts_with('|')
         || (is_tabbed(first.text) && lines.get(1).is_some_and(|next| is_tabbed(next.text)))
@@ -132,12 +139,21 @@ fn block(builder: &mut Builder, lines: &[Line], list_indents: &mut Vec<usize>) -
 }
 
 fn paragraph(builder: &mut Builder, first: Line, rest: &[Line]) {
-    for line in std::iter::once(&first).chain(rest) {
+    let lines = || std::iter::once(&first).chain(rest);
+    let strikes: usize = lines().map(|line| line.text.matches(STRIKE).count()).sum();
+    let has_strikes = strikes.is_multiple_of(2)
+        && !lines().any(|line| line.text.contains("~~~") || line.text.contains('`'));
+    let mut is_struck = false;
+    for line in lines() {
         if line.text.is_empty() {
             builder.end_block();
         }
         builder.line = line.number;
-        inline(builder, line.text);
+        let parts = if has_strikes { usize::MAX } else { 1 };
+        for (index, part) in line.text.splitn(parts, STRIKE).enumerate() {
+            is_struck ^= index > 0;
+            if is_struck { builder.omit() } else { inline(builder, part) }
+        }
         builder.wrap();
     }
 }
@@ -188,7 +204,7 @@ fn hashed(text: &str) -> Option<(u8, &str)> {
         .then_some((hashes.len() as u8, title))
 }
 
-/// What follows a bullet or a number, and a task's box.
+/// What follows a bullet, a number or a letter, and a task's box.
 pub fn list_item(text: &str) -> Option<&str> {
     let rest = text
         .strip_prefix(['•', '◦', '▪', '‣', '●', '○', '■', '\u{f0b7}', '\u{f0a7}'])
@@ -198,7 +214,8 @@ pub fn list_item(text: &str) -> Option<&str> {
                 (1..=3).contains(&number.len()) && number.bytes().all(|byte| byte.is_ascii_digit())
             };
             (matches!(marker, "-" | "*" | "+" | "–")
-                || marker.strip_suffix(['.', ')']).is_some_and(is_number))
+                || marker.strip_suffix(['.', ')']).is_some_and(is_number)
+                || is_lettered(marker))
             .then_some(rest)
         })?;
     let rest = rest.trim_start();
@@ -210,8 +227,11 @@ pub fn list_item(text: &str) -> Option<&str> {
     )
 }
 
-/// Whether the number that starts `next` ends the sentence above it, and so marks no list item.
+/// Whether the number or letter that starts `next` ends the sentence above it, and marks no item.
 pub fn ends_in_number(line: &str, next: &str) -> bool {
+    if next.split(' ').next().is_some_and(is_lettered) {
+        return line.ends_with(char::is_alphanumeric);
+    }
     next.starts_with(|character: char| character.is_ascii_digit())
         && !next.starts_with("1.")
         && needs_more(line)
