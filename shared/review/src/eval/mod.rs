@@ -1,6 +1,8 @@
 //! Scores findings against labelled requirements. The caller reviews each of a [`Set`]'s cases.
 
 mod confusion;
+#[cfg(test)]
+mod resampling;
 mod score;
 mod set;
 

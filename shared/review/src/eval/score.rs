@@ -24,12 +24,12 @@ pub struct Mistake {
 }
 
 /// An item's position in the set twice, or the two positions of a pair.
-type Subject = (usize, usize);
+pub(super) type Subject = (usize, usize);
 
 #[derive(Default)]
-struct Verdict<'a> {
+pub(super) struct Verdict<'a> {
     labels: BTreeSet<&'a str>,
-    kinds: BTreeSet<&'a str>,
+    pub kinds: BTreeSet<&'a str>,
 }
 
 impl Set {
@@ -61,7 +61,10 @@ impl Set {
         }
     }
 
-    fn verdicts<'a>(&'a self, findings: &'a [Vec<Finding>]) -> BTreeMap<Subject, Verdict<'a>> {
+    pub(super) fn verdicts<'a>(
+        &'a self,
+        findings: &'a [Vec<Finding>],
+    ) -> BTreeMap<Subject, Verdict<'a>> {
         let mut verdicts: BTreeMap<Subject, Verdict> = BTreeMap::new();
         for (position, item) in self.items.iter().enumerate() {
             verdicts.entry((position, position)).or_default().labels.extend(item.labels());

@@ -36,6 +36,8 @@ use reqreview_document::{ClauseKind, Document};
 
 pub use intent::is_binding;
 pub use message::states_requirement;
+#[cfg(test)]
+pub(crate) use near_duplicate::Thresholds;
 pub use reference::reference;
 
 use crate::{Finding, Severity, Standards};
@@ -115,6 +117,21 @@ pub fn check(document: &Document, standards: &Standards) -> Checked {
     });
     let notes = [language_note(&prose), background_note(&prose), code_note(document), crowding];
     Checked { findings, notes: notes.into_iter().flatten().collect() }
+}
+
+/// What the rules that find conflicts report under each of `settings`, for cross-validation.
+#[cfg(test)]
+pub(crate) fn check_pairs(document: &Document, settings: &[Thresholds]) -> Vec<Vec<Finding>> {
+    let (lower, standards) = (prose::lower_case(document), Standards::default());
+    let prose = Prose::new(document, &lower, &standards);
+    let (exact, near) = (&contradiction::RULE, &near_duplicate::RULE);
+    let (contradictions, _) =
+        hit::findings((exact.check)(&prose).into_iter().map(|hit| (exact, hit)).collect());
+    let under = |thresholds| {
+        let hits = near_duplicate::check(&prose, thresholds).into_iter().map(|hit| (near, hit));
+        [contradictions.clone(), hit::findings(hits.collect()).0].concat()
+    };
+    settings.iter().map(under).collect()
 }
 
 fn background_note(prose: &Prose) -> Option<String> {

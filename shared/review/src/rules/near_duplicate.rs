@@ -19,16 +19,22 @@ pub const RULE: Rule = Rule {
     severity: Severity::Low,
     on_by_default: true,
     takes_terms: false,
-    check,
+    check: |prose| check(prose, &THRESHOLDS),
 };
 
-/// The least cosine between two statements' weighted words.
-const SIMILAR: f32 = 0.6;
-/// The same when only one of them denies: a likely conflict is worth a weaker match.
-const SIMILAR_IF_OPPOSED: f32 = 0.5;
-/// The share of a pair's similarity at which a third statement makes a list of them.
-const AS_CLOSE: f32 = 0.75;
-const FEWEST_SHARED_WORDS: usize = 4;
+pub struct Thresholds {
+    /// The least cosine between two statements' weighted words.
+    pub similar: f32,
+    /// The same when only one of them denies: a likely conflict is worth a weaker match.
+    pub similar_if_opposed: f32,
+    /// The share of a pair's similarity at which a third statement makes a list of them.
+    pub as_close: f32,
+    pub fewest_shared_words: usize,
+}
+
+const THRESHOLDS: Thresholds =
+    Thresholds { similar: 0.6, similar_if_opposed: 0.5, as_close: 0.75, fewest_shared_words: 4 };
+
 /// A statement is compared with the latest few that hold one of its rarest words, and no others.
 const RAREST_WORDS: usize = 5;
 const LATEST_HOLDERS: usize = 6;
@@ -47,9 +53,9 @@ struct Pair {
     is_substitution: bool,
 }
 
-fn check<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
+pub fn check<'a>(prose: &'a Prose<'a>, thresholds: &Thresholds) -> Vec<Hit<'a>> {
     let bags = bags(prose);
-    let mut pairs = similar_pairs(&bags, prose.vocabulary.len());
+    let mut pairs = similar_pairs(&bags, prose.vocabulary.len(), thresholds);
     // Each statement's two closest substitutions. Two about as close make it one of a list.
     let mut closest = vec![[0.0_f32; 2]; bags.len()];
     for pair in pairs.iter().filter(|pair| pair.is_substitution) {
@@ -60,11 +66,11 @@ fn check<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
     }
     pairs.retain(|pair| {
         let rival = closest[pair.earlier][1].max(closest[pair.later][1]);
-        let is_list = pair.is_substitution && rival >= pair.similarity * AS_CLOSE;
+        let is_list = pair.is_substitution && rival >= pair.similarity * thresholds.as_close;
         let [earlier, later] = [pair.earlier, pair.later].map(|index| bags[index].statement);
         let is_opposed = earlier.has(NEGATION) != later.has(NEGATION);
-        let is_near = (pair.similarity >= SIMILAR && !is_list)
-            || (pair.similarity >= SIMILAR_IF_OPPOSED && is_opposed);
+        let is_near = (pair.similarity >= thresholds.similar && !is_list)
+            || (pair.similarity >= thresholds.similar_if_opposed && is_opposed);
         is_near
             && earlier.clause.id != later.clause.id
             && setting(prose, earlier, later) != Setting::Parallel
@@ -93,7 +99,8 @@ fn bags<'a>(prose: &'a Prose<'a>) -> Vec<Bag<'a>> {
         .collect()
 }
 
-fn similar_pairs(bags: &[Bag], stems: usize) -> Vec<Pair> {
+fn similar_pairs(bags: &[Bag], stems: usize, thresholds: &Thresholds) -> Vec<Pair> {
+    let least = thresholds.similar_if_opposed.min(thresholds.similar * thresholds.as_close);
     let mut frequency = vec![0_u32; stems];
     for &stem in bags.iter().flat_map(|bag| &bag.stems) {
         frequency[stem as usize] += 1;
@@ -124,7 +131,7 @@ fn similar_pairs(bags: &[Bag], stems: usize) -> Vec<Pair> {
                 .fold((0, 0.0), |(count, sum), &stem| (count + 1, sum + weights[stem as usize]));
             let similarity = weight / (totals[earlier] * totals[later]).sqrt();
             let longer = bag.stems.len().max(other.len());
-            if similarity >= SIMILAR * AS_CLOSE && count >= FEWEST_SHARED_WORDS.min(longer).max(3) {
+            if similarity >= least && count >= thresholds.fewest_shared_words.min(longer).max(3) {
                 let is_substitution = count < bag.stems.len().min(other.len());
                 pairs.push(Pair { earlier, later, similarity, is_substitution });
             }
