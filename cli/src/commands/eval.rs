@@ -55,6 +55,7 @@ struct Report<'a> {
     set: &'a Set,
     scores: Scores,
     unverified: usize,
+    not_reviewable: usize,
     usage: Usage,
 }
 
@@ -66,13 +67,15 @@ pub async fn run(args: Args) -> Result<ExitCode> {
         Providers::named(&args.model, args.grader.as_deref(), &local::settings()).await?;
     for (file, set) in args.files.iter().zip(&sets) {
         let reviews = review_all(set, &standards, providers.as_ref()).await?;
-        let unverified = reviews.iter().filter(|it| it.status == Status::Unverified).count();
+        let [unverified, not_reviewable] = [Status::Unverified, Status::NotReviewable]
+            .map(|status| reviews.iter().filter(|review| review.status == status).count());
         let mut usage = Usage::default();
         reviews.iter().for_each(|review| usage += review.usage);
         let findings: Vec<_> = reviews.into_iter().map(|review| review.findings).collect();
         let mut scores = set.score(&findings);
         scores.mistakes.retain(|_| args.mistakes);
-        let report = Report { file, model: &args.model, set, scores, unverified, usage };
+        let report =
+            Report { file, model: &args.model, set, scores, unverified, not_reviewable, usage };
         let output = match args.format {
             Format::Text => {
                 report.lines().iter().map(|line| format!("{}\n", printable(line))).collect()
@@ -110,7 +113,7 @@ async fn review_all(
 
 impl Report<'_> {
     fn lines(&self) -> Vec<String> {
-        let Self { file, model, set, scores, unverified, usage } = self;
+        let Self { file, model, set, scores, unverified, not_reviewable, usage } = self;
         let mut lines = vec![
             format!("{}: {} items, reviewed by {model}", file.display(), set.item_count()),
             format!("Flagged when {}.", set.task.criterion()),
@@ -123,9 +126,14 @@ impl Report<'_> {
                 counts.iter().map(|(name, counts)| row(&format!("{prefix} {name}"), counts)),
             );
         }
+        let reviews = set.cases.len();
+        if *not_reviewable > 0 {
+            lines.push(format!(
+                "{not_reviewable} of {reviews} documents were called not reviewable, and count as not flagged."
+            ));
+        }
         if *usage != Usage::default() {
             let Usage { input_tokens, output_tokens } = usage;
-            let reviews = set.cases.len();
             lines.push(format!(
                 "{unverified} of {reviews} reviews unverified; {input_tokens} tokens in, {output_tokens} out."
             ));
@@ -155,6 +163,7 @@ impl Report<'_> {
             "labels": each(&self.scores.by_label),
             "findings": each(&self.scores.by_kind),
             "unverified": self.unverified,
+            "not_reviewable": self.not_reviewable,
             "usage": self.usage,
             "mistakes": Value::from_iter(mistakes.map(|it| json!({"id": it.id, "flagged_as": it.flagged_as}))),
         })

@@ -107,6 +107,24 @@ async fn a_bad_file_is_refused_by_line() {
 }
 
 #[tokio::test]
+async fn an_item_that_would_hide_the_others_is_refused() {
+    for text in ["# Examples", "```sql"] {
+        let set = [("a", "Links expire."), ("b", text), ("c", "Links never expire.")]
+            .map(|(id, text)| json!({"id": id, "text": text, "conflicts_with": []}).to_string());
+        let run = run(JSON, &[("set.jsonl", &set.join("\n"))], [].into()).await;
+        assert!(run.stderr.contains("line 2: `text` reads as a heading or code"), "{}", run.stderr);
+    }
+}
+
+#[tokio::test]
+async fn a_document_that_was_not_reviewed_is_counted_as_such() {
+    let set = r##"{"id":"a","text":"# The fee is TBD","defects":[{"kind":"placeholder"}]}"##;
+    assert_eq!(scores(set).await["not_reviewable"], 1);
+    let text = run(&["eval", "set.jsonl"], &[("set.jsonl", set)], [].into()).await.stdout;
+    assert!(text.contains("1 of 1 documents were called not reviewable"), "{text}");
+}
+
+#[tokio::test]
 async fn a_model_is_scored_and_its_failure_is_no_score() {
     let model = FakeModel::start(&Network::default()).await;
     let (_, name) = model.settings().into_iter().find(|(key, _)| *key == "REVIEW_MODEL").unwrap();

@@ -128,7 +128,6 @@ fn cited_items(case: &Case, finding: &Finding) -> Vec<usize> {
     if let [only] = case.items[..] {
         return vec![only];
     }
-    let lines = finding.clauses.iter().filter_map(|&id| case.document.clause(id)?.line);
-    let items = lines.filter_map(|line| case.items.get(line as usize / 2).copied());
+    let items = finding.clauses.iter().filter_map(|&id| case.item_of(case.document.clause(id)?));
     items.collect::<BTreeSet<_>>().into_iter().collect()
 }

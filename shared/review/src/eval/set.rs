@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use reqreview_document::{Document, Format};
+use reqreview_document::{Clause, Document, Format};
 use serde::Deserialize;
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -83,6 +83,14 @@ pub struct Case {
     pub document: Document,
     /// Its items, as positions in the set. Several are a paragraph each.
     pub(super) items: Vec<usize>,
+}
+
+impl Case {
+    /// The position in the set of the item that holds a clause, when there are several.
+    pub(super) fn item_of(&self, clause: &Clause) -> Option<usize> {
+        // Code starts on the blank line after its fence.
+        self.items.get((clause.line? as usize - 1) / 2).copied()
+    }
 }
 
 pub struct Set {
@@ -207,7 +215,15 @@ fn cases(items: &[Item], task: Task) -> Result<Vec<Case>, SetError> {
         };
         let document = reqreview_document::read(text.as_bytes(), format)
             .map_err(|cause| first.error(cause))?;
-        Ok(Case { name: name.to_owned(), document, items: members })
+        let case = Case { name: name.to_owned(), document, items: members };
+        // A heading or an open code fence would hide the items after it from the review.
+        let mut markup = case.document.clauses.iter().filter(|clause| !clause.kind.is_prose());
+        match markup.find_map(|clause| case.item_of(clause)).filter(|_| case.items.len() > 1) {
+            Some(item) => {
+                Err(items[item].error("`text` reads as a heading or code: write a sentence"))
+            }
+            None => Ok(case),
+        }
     };
     groups.into_iter().map(case).collect()
 }
