@@ -1,8 +1,9 @@
 //! Whether a chat message states a requirement at all.
 
+mod foreign;
 mod talk;
 
-use reqreview_document::{Clause, ClauseKind, Document};
+use reqreview_document::{ClauseKind, Document};
 
 use super::prose::lexicon::*;
 use super::prose::{self, Prose, Token};
@@ -15,24 +16,45 @@ const OPENS_CHAT: &str = "take have read see help \
     let's try run go give tell you i i'm i've i'll i'd mind same";
 const REVIEWING: &str = "review re-review reviewed check checked look analyse analyze feedback";
 const COURTESIES: &str = "hi hey hello ok okay please pls plz kindly yes no also and so now just";
-const REFERS_TO_CHAT: &str = "above attached thread doc prd spec thoughts please pls thanks you \
-    bitte danke merci plaît favor gracias";
+const REFERS_TO_CHAT: &str = "above attached thread doc prd spec thoughts please pls thanks you";
+const OBLIGES: &str = "shall must should shouldn't shouldn’t mustn't mustn’t";
 
 /// Whether a message is itself a requirement, however short, and not only a request or a remark.
 pub fn states_requirement(document: &Document) -> bool {
     let (lower, standards) = (prose::lower_case(document), Standards::default());
     let prose = Prose::new(document, &lower, &standards);
+    // Beside a link, a quotation is more likely its title.
+    let has_link = prose.statements.iter().flat_map(|it| &it.tokens).any(talk::is_link);
     let in_english = prose.statements.iter().any(|statement| {
         statement.clause.kind == ClauseKind::TableRow
+            || (!has_link && quotes_claim(&statement.tokens))
             || statement.tokens.split_inclusive(|token| token.is(": ? !")).any(holds_claim)
     });
-    in_english || prose.foreign.iter().any(|clause| is_foreign_claim(clause))
+    in_english || prose.foreign.iter().any(|clause| foreign::is_claim(clause))
+}
+
+/// A requirement that is quoted or reported, as in: is "the app should be fast" testable?
+fn quotes_claim(tokens: &[Token]) -> bool {
+    let mut quotations = tokens.split(|token| !token.has(QUOTED));
+    let reports = tokens.iter().position(|token| token.is("think wrote says said"));
+    let reported = reports.map(|verb| words(&tokens[verb + 1..]));
+    quotations.any(|quotation| {
+        let words = words(quotation);
+        words.iter().any(|it| it.is(OBLIGES) || it.has(UNIT)) && is_claim(&words, false)
+    }) || reported.is_some_and(|words| {
+        let words = &words[usize::from(words.first().is_some_and(|it| it.is("that")))..];
+        let is_chat = refers_to_chat(words) || words.iter().any(|it| it.is(REVIEWING));
+        obliges_a_thing(words, OBLIGES) && !is_chat && talk::start(words).is_none()
+    })
 }
 
 /// Talk about the people in the chat is left out, and what stands beside it must be a sentence.
 fn holds_claim(tokens: &[Token]) -> bool {
-    let is_question = tokens.last().is_some_and(|last| last.word == "?");
     let whole = words(tokens);
+    let is_question = tokens.last().is_some_and(|last| last.word == "?") || opens_question(&whole);
+    if let Some(forbids) = forbids(tokens, &whole).filter(|_| !is_question) {
+        return forbids;
+    }
     let parts: Vec<_> = tokens.split(|token| token.is(", ; - – —")).map(words).collect();
     let is_story = whole.first().is_some_and(|first| first.is("as"))
         && whole.windows(2).any(|pair| pair[0].is("i") && pair[1].is("want need can"));
@@ -41,12 +63,33 @@ fn holds_claim(tokens: &[Token]) -> bool {
     }
     let thanks = whole.iter().any(|word| word.is(talk::THANKS));
     let finite = if thanks { MODAL } else { MODAL | BE | VERB_S };
-    obliges_a_thing(&whole)
+    obliges_a_thing(&whole, "shall must")
         || parts.iter().any(|part| {
             let rest = &part[..talk::start(part).unwrap_or(part.len())];
             let is_finite = rest.iter().skip(1).any(|it| it.has(finite) || it.is("need want"));
             is_finite && is_claim(rest, false)
         })
+}
+
+/// People leave out the question mark: "how should I word this", "shall we go on".
+fn opens_question(words: &[&Token]) -> bool {
+    let [first, second, ..] = words else { return false };
+    (first.is("why how what what's what’s which") && !second.is("about"))
+        || (first.has(MODAL) && second.is("i we"))
+}
+
+/// "No card data in logs" forbids, and "no need to" waves away. `None` for anything else.
+fn forbids(tokens: &[Token], words: &[&Token]) -> Option<bool> {
+    let [no, noun, ..] = tokens else { return None };
+    if !no.is("no") || noun.has(FUNCTION_WORD | PUNCTUATION) || obliges_a_thing(words, OBLIGES) {
+        return None;
+    }
+    if noun.is(talk::WAVED_AWAY) {
+        return Some(false);
+    }
+    let has_place = words.iter().skip(1).rev().skip(1).any(|word| word.has(PREPOSITION));
+    let is_personal = refers_to_chat(words) || words.iter().any(|it| it.is("me my i it this that"));
+    (has_place && !is_personal).then_some(true)
 }
 
 fn words<'t, 'a>(tokens: &'t [Token<'a>]) -> Vec<&'t Token<'a>> {
@@ -63,25 +106,47 @@ fn is_claim(words: &[&Token], is_question: bool) -> bool {
         return true;
     }
     if is_question || (mentions_review && (is_chat || is_speaker_or_link(first))) {
-        return obliges_a_thing(words) && !first.is("can could would will do does");
+        return obliges_a_thing(words, "shall must") && !first.is("can could would will do does");
     }
     if first.is(REVIEWING) {
         // "Review the API responds fast" holds a sentence, and "review the refund request" none.
         let has_own_verb = words[1..words.len() - 1].iter().any(|word| word.has(BE | VERB_S));
         let has_subject = !second.has(PREPOSITION | SUBORDINATOR) && !is_speaker_or_link(second);
-        return obliges_a_thing(words) || (has_own_verb && has_subject);
+        return obliges_a_thing(words, "shall must") || (has_own_verb && has_subject);
     }
-    let obliges = words[1..].iter().any(|token| token.is("shall must should"));
-    let wishes = words.windows(2).any(|pair| pair[0].is("i we") && pair[1].is("want need"));
+    let obliges = words[1..].iter().any(|token| token.is(OBLIGES))
+        || (first.is(OBLIGES) && second.has(VERB) && !rest.is_empty());
+    let wishes = words.windows(2).any(|pair| {
+        (pair[0].is("i we") && pair[1].is("want need"))
+            || (pair[0].is("i'd i’d we'd we’d") && pair[1].is("like"))
+    });
     if (obliges && !first.is("you i")) || (wishes && !is_chat) {
         return true;
     }
     let has_verb = first.has(VERB | VERB_S) || words.windows(2).any(|it| is_verb(it[0], it[1]));
-    let has_figure = words.iter().any(|token| token.has(NUMBER)) && rest.len() > 1;
+    let has_figure = words.iter().any(|token| token.has(NUMBER))
+        && rest.len() > 1
+        && !rest.iter().all(|token| token.has(NUMBER));
     let is_sentence = rest.iter().any(|word| !talk::is_link(word))
         || (first.has(PLURAL) && second.has(VERB))
         || second.has(VERB_S);
-    is_sentence && (has_verb || has_figure) && !first.is(OPENS_CHAT) && !is_chat
+    is_sentence && (has_verb || has_figure) && !opens_chat(words) && !is_chat
+}
+
+/// The same words open "any user can…", "help text appears…", "let guests…" and "do not show…".
+fn opens_chat(words: &[&Token]) -> bool {
+    let [first, second, rest @ ..] = words else { return true };
+    let is_subject = first.is("any this these help read")
+        && (first.is("any") || !second.has(VERB_S))
+        && !second.has(FUNCTION_WORD | ADVERB | NUMBER | MASKED)
+        && !second.is("ticket link file version document")
+        && rest.iter().take(4).any(|word| word.has(MODAL | BE | VERB_S))
+        && !rest.iter().any(|word| {
+            word.is(talk::VERDICTS) || word.is("describes covers") || talk::is_link(word)
+        });
+    let is_order =
+        (first.is("let give") && second.has(PERSON)) || (first.is("do") && second.is("not"));
+    first.is(OPENS_CHAT) && !is_subject && !is_order
 }
 
 /// Many verbs are nouns too, as in the title "New refund flow".
@@ -115,17 +180,11 @@ fn is_speaker_or_link(word: &Token) -> bool {
 }
 
 /// "Refunds must be paid", unlike "we must ship it" and "the spec must be reviewed".
-fn obliges_a_thing(words: &[&Token]) -> bool {
+fn obliges_a_thing(words: &[&Token], modals: &str) -> bool {
     words.windows(2).any(|pair| {
-        pair[1].is("shall must") && !is_speaker_or_link(pair[0]) && !pair[0].is(REFERS_TO_CHAT)
+        pair[1].is(modals)
+            && !pair[0].has(FUNCTION_WORD & !PRONOUN)
+            && !is_speaker_or_link(pair[0])
+            && !pair[0].is(REFERS_TO_CHAT)
     })
-}
-
-/// With no grammar to go by, a statement of some length that asks for nothing.
-fn is_foreign_claim(clause: &Clause) -> bool {
-    let lower = clause.text.to_lowercase();
-    let mut words = lower.split(|character: char| !character.is_alphanumeric());
-    lower.len() >= 24
-        && !lower.ends_with(['?', '？'])
-        && !words.any(|word| REFERS_TO_CHAT.split(' ').any(|cue| cue == word))
 }

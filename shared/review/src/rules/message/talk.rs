@@ -15,20 +15,23 @@ const CONVERSING: &str = "discuss discussing discussed talk talking chat thank a
 const WORKING: &str = "ship shipping shipped launch launching release releasing deploy look \
     looking present presenting demo finish finalise finalize start starting build building \
     implement estimate fix fixed update updated get go meet meeting sign approve read send hand share \
-    know hear decide close merge wrap kick move work working have";
+    know hear decide close merge wrap kick move work working have \
+    drop leave run jump head step";
 const DOCUMENTS: &str =
     "doc document prd spec draft feature feedback findings comments eyes input help opinion";
 const DATES: &str = "today tomorrow tonight yesterday soon later asap eod eow monday tuesday \
     wednesday thursday friday q1 q2 q3 q4 sprint standup";
-const VERDICTS: &str = "help helps helped do work suffice ready fine ok okay good enough clear \
+pub const VERDICTS: &str = "help helps helped do work suffice ready fine ok okay good enough clear \
     helpful useful urgent done";
+/// What follows "no" in a remark.
+pub const WAVED_AWAY: &str = "need idea worries problem rush hurry thanks findings luck clue";
 const OCCASIONS: &str = "deadline meeting standup demo launch kickoff review draft document";
 /// How far past a speaker or a verb to read. It keeps the search linear.
 const REACH: usize = 12;
 
 /// Where the talk begins in a part of a sentence, given without its punctuation.
 pub fn start(words: &[&Token]) -> Option<usize> {
-    if is_remark(words) {
+    if is_remark(words) || is_news(words) || is_guess(words) || is_about_review(words) {
         return Some(0);
     }
     (0..words.len()).find(|&index| {
@@ -57,6 +60,58 @@ fn is_remark(words: &[&Token]) -> bool {
         [first, rest @ ..] if first.has(DETERMINER) => is_occasion(rest),
         _ => is_occasion(words),
     }
+}
+
+/// "The build was broken", "Sam is out tomorrow", "my laptop is dying".
+fn is_news(words: &[&Token]) -> bool {
+    let mut main = words.iter().take_while(|it| !it.has(SUBORDINATOR));
+    let verb = main.find(|it| it.has(MODAL | BE));
+    let is_past = verb.is_some_and(|verb| verb.is("was were"));
+    let is_personal =
+        matches!(words, [first, _, _, _] | [first, _, _, _, _] if first.is("my your"));
+    let is_dated = verb.is_some() && words.last().is_some_and(|it| it.is("tomorrow yesterday"));
+    (is_past || is_personal || is_dated) && !words.iter().any(|it| it.is("shall must should can"))
+}
+
+/// "This must be the old one", "must have missed that", "should be fine", "someone should look".
+fn is_guess(words: &[&Token]) -> bool {
+    let points = words.first().is_some_and(|first| first.is("this that"));
+    let is_bare = points || words.first().is_some_and(|first| first.is("it"));
+    match &words[usize::from(is_bare)..] {
+        [modal, be, article, noun, ..] if modal.is("must") && be.is("be") => {
+            (points && article.is("the my your")) || noun.is("bug mistake typo")
+        }
+        [modal, be, last] if modal.is("should") && be.is("be") => {
+            last.is(VERDICTS) || last.is("all")
+        }
+        [modal, have, verb, ..] if modal.has(MODAL) && have.is("have") => {
+            verb.is("been missed forgotten")
+        }
+        [first, modal, ..] => first.is("someone somebody") && modal.is("should"),
+        _ => false,
+    }
+}
+
+/// "The second finding is wrong", and orders to the reviewer: "explain why", "make it shorter".
+fn is_about_review(words: &[&Token]) -> bool {
+    let is_order = match words {
+        [verb, next, ..] if verb.is("explain summarise summarize rephrase reword rewrite") => {
+            next.has(SUBORDINATOR | PRONOUN) || next.is("this") || words.len() <= 4
+        }
+        [verb, object, _] | [verb, object, _, _] if verb.has(VERB) && object.is("it that my") => {
+            true
+        }
+        [verb, .., kind, last] if verb.has(VERB | NEGATION) => {
+            last.is("ones") || (last.is("one") && kind.has(DETERMINER | ADJECTIVE))
+        }
+        _ => false,
+    };
+    let names_review = words.windows(2).any(|pair| {
+        (pair[1].is("finding findings") && pair[0].is("the this that first second third last"))
+            || (pair[1].is("finding findings suggestion rewrite") && pair[0].is("your"))
+            || (pair[0].is("finding") && pair[1].has(NUMBER))
+    });
+    (is_order || names_review) && !words.iter().any(|it| it.is("shall must should"))
 }
 
 fn is_occasion(words: &[&Token]) -> bool {

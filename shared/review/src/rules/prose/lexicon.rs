@@ -153,7 +153,8 @@ const LISTS: &[(Class, &str)] = &[
          el los las una debe deben ser para por con del se es en de \
          il di che deve devono essere della sono gli não uma são devem dos \
          het een van moet moeten worden wordt zijn niet voor och att ska är för og skal ikke til \
-         się jest musi być nie oraz bir ve için olmalı yang dan harus untuk",
+         się jest musi być nie oraz bir ve için olmalı yang dan harus untuk \
+         darf dürfen peut peuvent puede pueden può possono pode podem mogen kunnen alleen",
     ),
 ];
 
