@@ -19,17 +19,19 @@ const TERMS: &str = "100% uptime,100% availability,100% available,100% reliable,
     100% accurate,100% accuracy,100% secure,100% of the time,always available,always be available,\
     always be up,always be online,always work,always works,available at all times,never fail,\
     never fails,never crash,never crashes,never go down,never goes down,never be down,\
-    never be unavailable,zero latency,zero errors,zero bugs,zero defects,no bugs,bug-free,\
+    never be unavailable,never lose data,never lose any data,\
+    zero latency,zero errors,zero bugs,zero defects,no bugs,bug-free,\
     zero downtime,no downtime,zero outages,no outages,zero failures,zero crashes,\
     error-free,flawless,flawlessly,foolproof,completely secure,totally secure,\
     fully secure,all browsers,any browser,every browser,all platforms,any platform,\
-    all operating systems,all possible,every possible,all circumstances,all conditions,any load,\
+    all operating systems,all major browsers,all modern browsers,\
+    all possible,every possible,all circumstances,all conditions,any load,\
     unlimited,infinite,infinitely,limitless,any number of,any size";
 
 fn check<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
     let report = |term: Phrase<'a>| {
         let reason = format!("“{}” cannot be achieved in full or shown by a test.", term.text());
-        let is_offer = term.first.is("unlimited any");
+        let is_offer = term.first.is("unlimited any") || term.last.word == "possible";
         Hit::new(term, reason, "State the level or the limit that is really needed.")
             .at_most(if is_offer { Severity::Low } else { Severity::Medium })
     };
@@ -52,5 +54,17 @@ fn is_unbounded(term: Phrase) -> bool {
                 .iter()
                 .any(|event| word.word.starts_with(event))
         });
-    !is_narrowed && !is_one_event && !term.previous().is("not when if") && !term.is_referred()
+    // "All conditions must be met" counts rules, and a button that is always available is on show.
+    let has_other_sense = match term.last.word {
+        "conditions" => !term.previous().is("under in"),
+        "available" => {
+            term.first.before().take(4).any(|word| word.is("button link menu option tab"))
+        }
+        _ => term.first.is_in_condition(),
+    };
+    !is_narrowed
+        && !is_one_event
+        && !has_other_sense
+        && term.previous().word != "not"
+        && !term.is_referred()
 }

@@ -32,6 +32,8 @@ pub enum Part {
 #[derive(Default)]
 pub struct Claim<'a> {
     pub quantities: Vec<Quantity<'a>>,
+    /// Whether a figure picks out cases, as in "if it is above 8" and "files over 10 MB".
+    pub selects: bool,
     /// The word that makes the statement a denial.
     pub denial: Option<Word<'a>>,
     /// "All", "every" or "always".
@@ -53,6 +55,7 @@ pub fn analyse<'a>(statement: &'a Statement<'a>) -> (Vec<Part>, Claim<'a>) {
         if let Some((quantity, dimension)) = figure {
             resume = quantity.span.last.index + 1;
             topic.push(Part::Quantity(dimension));
+            claim.selects |= in_condition || qualifies_noun(&quantity);
             claim.quantities.push(quantity);
             continue;
         }
@@ -113,6 +116,13 @@ impl<'a> Claim<'a> {
                 if quantity.bound == Bound::AtLeast { Bound::AtMost } else { Bound::AtLeast };
         }
     }
+}
+
+fn qualifies_noun(quantity: &Quantity) -> bool {
+    let previous = quantity.span.previous();
+    quantity.span.first.is("over under above below more less fewer longer larger greater")
+        && (previous.is_head_noun() || (previous.index == 0 && previous.has(PLURAL)))
+        && !previous.step(-2).is("keep keeps")
 }
 
 fn is_filler(word: Word) -> bool {

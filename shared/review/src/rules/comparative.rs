@@ -31,13 +31,21 @@ const MEASURES: &str = "performance latency speed time times cost costs load usa
 /// What a user interface minimises and maximises.
 const VIEWS: &str = "window windows panel pane dialog player chat sidebar widget view app itself";
 
+const CHOOSING: &str = "choose select pick upgrade switch suggest recommend";
+
 fn check<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
     let report = |term: Phrase<'a>| {
         let reason = format!("“{}” does not say compared with what, or by how much.", term.text());
         let is_demanded = term.first.before().take(5).any(|word| word.has(MODAL));
         let is_size = term.first.is("longer shorter larger smaller bigger");
+        // "Choose faster shipping" compares with what the user has.
+        let is_option = term.first.before().take(3).any(|word| word.is(CHOOSING));
         Hit::new(term, reason, "State the present value and the target, or the target alone.")
-            .at_most(if is_demanded && !is_size { Severity::Medium } else { Severity::Low })
+            .at_most(if is_demanded && !is_size && !is_option {
+                Severity::Medium
+            } else {
+                Severity::Low
+            })
     };
     prose
         .listed_outside_names(&RULE, TERMS)

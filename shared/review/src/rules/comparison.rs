@@ -2,7 +2,7 @@
 
 use reqreview_document::ClauseKind;
 
-use super::prose::lexicon::MODAL;
+use super::prose::lexicon::{BE, MODAL};
 use super::prose::{Prose, Statement};
 
 /// In tokens. It bounds the cost of one comparison.
@@ -10,6 +10,9 @@ const LONGEST_COMPARED: usize = 500;
 
 /// In bytes, of a heading or of what precedes a requirement in its row.
 const LONGEST_NAME: usize = 80;
+
+/// What authors call the whole of what is being built.
+pub const PRODUCT: &str = "system application app software product platform service solution";
 
 /// The requirements that mean something away from their row or their scenario.
 pub fn comparable<'a>(prose: &'a Prose<'a>) -> impl Iterator<Item = &'a Statement<'a>> {
@@ -66,7 +69,7 @@ pub enum Setting {
     Same,
     /// A heading or a lead-in may narrow one of them.
     Apart,
-    /// Each is a whole requirement, but their headings name kinds of one thing.
+    /// Their headings name kinds of one thing, or each takes its subject from the text before it.
     Variants,
     /// Under "Admins can:" and "Guests can:", or "Free plan" and "Team plan".
     Parallel,
@@ -75,7 +78,8 @@ pub enum Setting {
 pub fn setting(prose: &Prose, one: &Statement, other: &Statement) -> Setting {
     let document = prose.document;
     let [one_lead_in, other_lead_in] = [one, other].map(|statement| statement.clause.lead_in);
-    let is_self_contained = one.has(MODAL) && other.has(MODAL);
+    let lacks_subject = [one, other].iter().any(|it| it.tokens[0].has(MODAL));
+    let is_self_contained = one.has(MODAL) && other.has(MODAL) && !lacks_subject;
     let has_own_section = one.clause.section != other.clause.section;
     let [one_heading, other_heading] = [one, other].map(|statement| {
         let heading = document.headings(statement.clause).next();
@@ -87,10 +91,26 @@ pub fn setting(prose: &Prose, one: &Statement, other: &Statement) -> Setting {
     let is_repeated = headings.is_some_and(|(one, other)| one == other);
     match (is_variant || is_repeated || has_own_lead_in, is_self_contained) {
         (true, false) => Setting::Parallel,
+        (false, false) if has_own_section && lacks_subject => Setting::Parallel,
         (true, true) if is_variant => Setting::Variants,
+        _ if points_back(one) && one.clause.id.index().abs_diff(other.clause.id.index()) > 1 => {
+            Setting::Variants
+        }
+        _ if points_back(one) && has_own_section => Setting::Variants,
         (true, true) => Setting::Apart,
         (false, false) if has_own_section => Setting::Apart,
         (false, _) => Setting::Same,
+    }
+}
+
+/// Whether a statement is about whatever came before it: "It must…", "This field is…".
+fn points_back(statement: &Statement) -> bool {
+    let [first, noun, verb, ..] = &statement.tokens[..] else { return false };
+    match first.word {
+        "it" | "they" | "otherwise" => true,
+        "this" | "these" => !noun.is(PRODUCT),
+        "the" => noun.is("default value field endpoint") && verb.has(MODAL | BE),
+        _ => false,
     }
 }
 

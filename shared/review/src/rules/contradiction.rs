@@ -1,7 +1,8 @@
 use foldhash::HashMap;
 
 use super::claim::{Claim, Part, analyse};
-use super::comparison::{Setting, comparable, excerpt, setting, wording};
+use super::comparison::{Setting, comparable, excerpt, setting};
+use super::prose::lexicon::{MODAL, PUNCTUATION};
 use super::prose::{Phrase, Prose, Statement};
 use super::quantity::{Bound, Quantity};
 use super::{Hit, Rule};
@@ -12,9 +13,11 @@ pub const RULE: Rule = Rule {
     summary: "Two requirements that differ only in a number, a time, a negation or a quantifier",
     reason: "Both cannot hold, and which one is built depends on which the developer reads. Units \
         are converted, so 60 seconds agrees with 1 minute, and a minimum agrees with a higher \
-        maximum. Statements under different conditions are left alone, and those that their \
-        headings may explain are medium, or low under headings such as \"Free plan\" and \"Paid \
-        plan\". Options (\"can choose a 12-month plan\") do not exclude each other. A contradiction in different words needs a model.",
+        maximum. Statements under different conditions (\"over 10 MB\", \"under 1 KB\") are left \
+        alone. Those that their headings may explain are medium, or low under headings such as \
+        \"Free plan\" and \"Paid plan\", or when \"it\" or \"this field\" may be two things. Options \
+        (\"can choose a 12-month plan\") do not exclude each other. A contradiction in different \
+        words needs a model.",
     bad: "- Sessions expire after 30 minutes.\n- Sessions expire after 2 hours.",
     rewrite: "- Sessions expire after 30 minutes.",
     severity: Severity::High,
@@ -85,8 +88,14 @@ fn opposed_permissions<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
     let permission = |statement: &'a Statement<'a>| {
         let first =
             Some(statement.first()).filter(|it| it.is("only all any every anyone everyone"))?;
-        let modal = first.after().take(4).find(|word| word.is("can may"))?;
-        let action: Vec<_> = wording(statement).skip(modal.index + 1).collect();
+        let modal = first.after().take(6).find(|word| word.has(MODAL))?;
+        let grants = modal.next().starts("be able to") || modal.next().starts("be allowed to");
+        let start = modal.index + if grants { 4 } else { 1 };
+        if !grants && !modal.is("can may") {
+            return None;
+        }
+        let action = statement.words().skip(start).filter(|word| !word.has(PUNCTUATION));
+        let action: Vec<_> = action.map(|word| word.id).collect();
         let holder = first.through(modal.previous());
         let earlier: Phrase = *firsts.entry(action).or_insert(holder);
         let is_exclusive = [holder, earlier].iter().any(|holder| holder.first.word == "only");
@@ -127,7 +136,14 @@ fn conflict<'a>(
     match (figures.next(), figures.next()) {
         // With two figures changed they are steps of a scale: 3 failures, 1 minute; 5, 10 minutes.
         (Some((here, there)), None) if !is_denied && excludes(here, there) => {
-            Some((here.span, says(here.span.text(), there.span.text()), Severity::High))
+            let are_two_cases = match (here.bound, there.bound) {
+                // To forbid one value leaves room to forbid another.
+                (Bound::Exactly, Bound::Exactly) => this.denial.is_some(),
+                (Bound::AtLeast, Bound::AtMost) | (Bound::AtMost, Bound::AtLeast) => this.selects,
+                _ => false,
+            };
+            let difference = says(here.span.text(), there.span.text());
+            (!are_two_cases).then_some((here.span, difference, Severity::High))
         }
         (Some(_), _) => None,
         (None, _) if is_denied => {

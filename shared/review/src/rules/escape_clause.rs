@@ -1,4 +1,4 @@
-use super::prose::lexicon::{MODAL, PUNCTUATION};
+use super::prose::lexicon::{MODAL, PERSON, PUNCTUATION};
 use super::prose::{Phrase, Prose};
 use super::{Hit, Rule};
 use crate::Severity;
@@ -43,7 +43,9 @@ fn check<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
 fn is_escape(term: Phrase) -> bool {
     if term.last.word == "to" {
         // A user who tries to sign in is a condition. A system that should try is let off.
-        return term.first.governor().has(MODAL) && !term.last.after().any(|w| w.is_quantity());
+        let modal = term.first.governor();
+        let is_forecast = modal.previous().has(PERSON) && !modal.obliges();
+        return modal.has(MODAL) && !is_forecast && !term.last.after().any(|w| w.is_quantity());
     }
     let names_condition = term.last.is("required needed necessary applicable appropriate")
         && (term.next().is("by for under in to")
@@ -52,11 +54,24 @@ fn is_escape(term: Phrase) -> bool {
     !names_condition && !term.first.is_in_purpose()
 }
 
+/// In "the agent can resend it if necessary", the agent decides, and not the builder.
+fn is_left_to_a_person(term: Phrase) -> bool {
+    let mut earlier = term.first.before();
+    term.last.is("needed necessary required appropriate")
+        && earlier.find(|word| word.has(MODAL)).is_some_and(|modal| {
+            (modal.is("can may") || modal.next().starts("be able")) && modal.previous().has(PERSON)
+        })
+}
+
 fn report(term: Phrase) -> Hit {
     let text = term.text();
     let severity = if term.last.is("possible feasible practical practicable permits permitting") {
         Severity::High
-    } else if term.last.is("usually normally typically generally perhaps maybe probably") {
+    } else if term.last.is("usually normally typically generally perhaps maybe probably")
+        || is_left_to_a_person(term)
+        // What can fail, such as a charge or a connection, can only be attempted.
+        || (term.first.word == "attempt" && term.first.governor().is("shall must will"))
+    {
         Severity::Low
     } else {
         Severity::Medium

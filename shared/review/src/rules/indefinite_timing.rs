@@ -66,6 +66,7 @@ fn is_indefinite(term: Phrase) -> bool {
         "frequently" | "regularly" => {
             (next.has(PARTICIPLE) && !previous.has(BE)) || previous.is("how most")
         }
+        "eventually" => next.word == "consistent",
         "immediately" => next.is("before after above below following preceding"),
         _ => false,
     };

@@ -36,7 +36,9 @@ fn check<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
     };
     let words = prose.requirements().flat_map(|statement| statement.words());
     words
-        .filter(|&word| is_bare(word) && (measures(word) || fills_cell(word)))
+        .filter(|&word| {
+            is_bare(word) && (measures(word) || fills_cell(word)) && !has_late_unit(word)
+        })
         .map(report)
         .collect()
 }
@@ -55,6 +57,12 @@ fn is_bare(number: Word) -> bool {
     // In "5 to 10 seconds" the unit serves both figures.
     let shares_unit = next.next().has(NUMBER);
     is_figure && number.word != "0" && !is_date && ends_phrase && !shares_unit
+}
+
+/// "5 per cent", or "30, in seconds".
+fn has_late_unit(number: Word) -> bool {
+    let mut after = number.after().take(6);
+    after.any(|word| word.starts("per cent") || (word.word == "in" && word.next().has(UNIT)))
 }
 
 /// A figure alone in its cell, when its column or its row names a duration and gives no unit.
@@ -85,7 +93,8 @@ fn measures(number: Word) -> bool {
     let subject = number.before().find(|word| !is_link(word));
     links.any(|word| word.is("within every"))
         || subject.is_some_and(|subject| {
-            let counts_items = subject.previous().is("page batch pool sample team group queue");
+            let counts_items =
+                subject.previous().is("page batch pool sample list team group queue");
             let is_clock_time = number.previous().word == "at";
             subject.index + 1 < number.index
                 && ((subject.is(DIMENSIONS) && !counts_items && !is_clock_time)

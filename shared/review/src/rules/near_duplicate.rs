@@ -1,8 +1,8 @@
 use foldhash::HashSet;
 
-use super::comparison::{Setting, comparable, excerpt, setting, wording};
-use super::prose::lexicon::{FUNCTION_WORD, NEGATION, PUNCTUATION};
-use super::prose::{Prose, Statement};
+use super::comparison::{PRODUCT, Setting, comparable, excerpt, setting, wording};
+use super::prose::lexicon::{FUNCTION_WORD, MODAL, NEGATION, PUNCTUATION};
+use super::prose::{Prose, Statement, Token};
 use super::story::Story;
 use super::{Hit, Rule};
 use crate::{Severity, kind};
@@ -12,7 +12,8 @@ pub const RULE: Rule = Rule {
     summary: "Two requirements that say almost the same",
     reason: "Often one is an edited copy of the other, and a reader cannot tell which holds. \
         Statements are compared by the words that they share, with rare words counting most. \
-        Three or more that fill in one template are a list, and are left alone.",
+        Three or more that fill in one template are a list, and are left alone, as are two that \
+        give different subjects or conditions different outcomes.",
     bad: "- Support agents can refund a card payment from the order page.\n\
         - Support agents can refund a card payment from the order history page.",
     rewrite: "- Support agents can refund a card payment from the order history page.",
@@ -74,6 +75,7 @@ pub fn check<'a>(prose: &'a Prose<'a>, thresholds: &Thresholds) -> Vec<Hit<'a>> 
         is_near
             && earlier.clause.id != later.clause.id
             && setting(prose, earlier, later) != Setting::Parallel
+            && !are_two_cases(earlier, later)
     });
     pairs.sort_by(|a, b| a.later.cmp(&b.later).then(b.similarity.total_cmp(&a.similarity)));
     pairs.dedup_by_key(|pair| pair.later);
@@ -81,6 +83,26 @@ pub fn check<'a>(prose: &'a Prose<'a>, thresholds: &Thresholds) -> Vec<Hit<'a>> 
         .iter()
         .map(|pair| report(bags[pair.later].statement, bags[pair.earlier].statement))
         .collect()
+}
+
+/// Whether both who or when, and what follows, differ: "Agents must see…", "Guests must not see…".
+fn are_two_cases(one: &Statement, other: &Statement) -> bool {
+    let [Some(one), Some(other)] = [one, other].map(|statement| {
+        let modal = statement.tokens.iter().position(|token| token.has(MODAL))?;
+        Some(statement.tokens.split_at(modal))
+    }) else {
+        return false;
+    };
+    let stems = |part: &[Token]| -> HashSet<u32> {
+        let words =
+            part.iter().filter(|it| !it.has(FUNCTION_WORD | PUNCTUATION) && !it.is(PRODUCT));
+        words.map(|token| token.stem).collect()
+    };
+    let denies = |part: &[Token]| part.iter().any(|token| token.has(NEGATION));
+    let (own, others) = (stems(one.0), stems(other.0));
+    let has_other_case =
+        denies(one.0) != denies(other.0) || (!own.is_subset(&others) && !others.is_subset(&own));
+    has_other_case && (denies(one.1) != denies(other.1) || stems(one.1) != stems(other.1))
 }
 
 fn bags<'a>(prose: &'a Prose<'a>) -> Vec<Bag<'a>> {

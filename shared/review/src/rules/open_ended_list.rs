@@ -1,4 +1,4 @@
-use super::prose::lexicon::{GERUND, PUNCTUATION};
+use super::prose::lexicon::{GERUND, PERSON, PLURAL, PUNCTUATION};
 use super::prose::{Phrase, Prose};
 use super::{Hit, Rule};
 use crate::Severity;
@@ -18,13 +18,15 @@ pub const RULE: Rule = Rule {
 
 const TERMS: &str = "etc,et cetera,and so on,and so forth,and the like,and more,and others,\
     among others,among other things,amongst others,not limited to,or similar,and similar,\
-    and much more,and many more,and many other,or whatever,to name a few,...,…";
+    and much more,and many more,and many other,or whatever,to name a few,\
+    and other,or other,...,…";
 
 fn check<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
     let report = |term: Phrase<'a>| {
         let reason = format!("“{}” leaves the list open, so its scope is unknown.", term.text());
+        let is_mild = term.first.is_in_purpose() || names_a_class(term);
         Hit::new(term, reason, "List every item, or say where the full list is kept.")
-            .at_most(if term.first.is_in_purpose() { Severity::Low } else { Severity::Medium })
+            .at_most(if is_mild { Severity::Low } else { Severity::Medium })
     };
     prose.listed(&RULE, TERMS).into_iter().filter(|&term| ends_list(term)).map(report).collect()
 }
@@ -38,5 +40,14 @@ fn ends_list(term: Phrase) -> bool {
         return follows_items && ends && !term.previous().has(GERUND);
     }
     let is_path = term.next().word == "/";
-    !is_path && (!term.last.is("more others similar") || term.next().has(PUNCTUATION))
+    let goes_on = term.last.is("more others similar") || term.first.next().word == "other";
+    !is_path && (!goes_on || term.next().has(PUNCTUATION) || names_a_class(term))
+}
+
+/// "And similar activities", or "and other common languages" at the end of a list.
+fn names_a_class(term: Phrase) -> bool {
+    let follows_items = term.first.before().take(4).any(|word| word.word == ",");
+    let opens = term.last.word == "similar" || (term.first.next().word == "other" && follows_items);
+    let head = term.last.after().take(3).take_while(|word| word.is_content()).last();
+    opens && head.is_some_and(|it| it.has(PLURAL) && !it.has(PERSON) && it.next().has(PUNCTUATION))
 }

@@ -83,15 +83,29 @@ fn prompt(cue: Word) -> Option<Phrase> {
 fn is_open(term: Phrase) -> bool {
     match term.first.word {
         "todo" => {
-            term.next().word == ":" || term.first.has(ALL_CAPITALS) && !term.next().is("list")
+            let is_state = term.next().is("list column state status")
+                || term.first.before().take(4).any(|word| word.is("status state statuses states"))
+                || term.last.after().take(8).any(|word| word.text() == "DONE");
+            term.next().word == ":" || (term.first.has(ALL_CAPITALS) && !is_state)
         }
-        "tbs" | "tbr" | "xx" | "xxx" => term.first.has(ALL_CAPITALS),
+        "xx" | "xxx" => {
+            let is_mask = term.first.before().take(4).any(|word| word.is("masked format pattern"))
+                || [term.previous(), term.next()]
+                    .iter()
+                    .any(|it| it.has(NUMBER) || it.is("xx xxx"));
+            term.first.has(ALL_CAPITALS) && !is_mask
+        }
+        "tbs" | "tbr" => term.first.has(ALL_CAPITALS),
         // "The order has to be confirmed" and "allows limits to be defined" are requirements.
         "to" => {
             let (previous, next) = (term.previous(), term.next());
             let stands_for_value = previous.is_edge() || previous.is("is are still yet : ( [ - –");
             stands_for_value && (next.is_edge() || next.is(". , ; ) ] later with"))
         }
-        _ => true,
+        // "Undated events are shown as TBA" gives a label.
+        _ => {
+            !(term.previous().word == "as"
+                && term.first.step(-2).is("shown displayed labelled labeled"))
+        }
     }
 }

@@ -134,13 +134,15 @@ pub fn amount(first: Word) -> Option<(Quantity, &'static str)> {
     let value = value(number)?;
     let unit = number.next();
     let scale = unit.has(UNIT | PLURAL).then(|| scale(unit.word)).flatten();
-    // The 2 of "tier 2" names a thing.
+    // The 2 of "tier 2" and the 503 of "retry on 503" name a thing.
     let previous = number.previous();
-    let is_name = previous.word == "#" || previous.is_content() && !previous.is_verb();
+    let is_status = previous.word == "on" && number.word.len() == 3 && !unit.has(PLURAL);
+    let is_name = is_status || previous.word == "#" || previous.is_content() && !previous.is_verb();
     // "Can choose a 12-month plan" names one option of several.
     let is_option = || {
         let is_chosen = number.before().take(4).any(|word| word.is("choose select pick"));
-        (previous.is("a an") || is_chosen) && is_offered(number)
+        let is_kind = number.statement.clause.text[number.range().end..].starts_with('-');
+        (previous.is("a an") || is_chosen || is_kind) && is_offered(number)
     };
     if bound == Bound::Exactly && ((is_name && !unit.has(UNIT)) || is_option()) {
         return None;

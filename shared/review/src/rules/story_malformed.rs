@@ -37,8 +37,9 @@ fn check<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
 fn strays<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
     let mut entries: Vec<_> = prose.requirements().collect();
     entries.dedup_by_key(|statement| statement.clause.block);
+    entries.retain(|&entry| Story::of(entry).is_some() || entry.whole().last.word != ":");
     let count = entries.len();
-    entries.retain(|&entry| Story::of(entry).is_none() && entry.whole().last.word != ":");
+    entries.retain(|&entry| Story::of(entry).is_none());
     if entries.len() * 8 > count {
         return Vec::new();
     }

@@ -33,6 +33,9 @@ const SPEEDS: &str = "fast,quick,quickly,promptly,rapid,rapidly,swiftly,speedy,s
     slowly,performant,low latency,low-latency,high performance,high-performance,without delay,\
     without undue delay,in good time";
 
+/// Things that have no speed of their own.
+const THINGS: &str = "button buttons bar panel tab toggle card cards guide tour kit test tests";
+
 const FAMILIES: &[Family] = &[
     Family {
         terms: SPEEDS,
@@ -45,7 +48,8 @@ const FAMILIES: &[Family] = &[
         terms: "user-friendly,user friendly,easy,easily,easy to use,easy-to-use,intuitive,\
             intuitively,seamless,seamlessly,effortless,effortlessly,convenient,conveniently,\
             smooth,smoothly,nice,attractive,beautiful,modern,elegant,state-of-the-art,\
-            state of the art,best-in-class,world-class,delightful,straightforward,ergonomic",
+            state of the art,best-in-class,world-class,delightful,straightforward,ergonomic,\
+            nicely,cleanly,beautifully,neatly",
         severity: Severity::Medium,
         fault: "is a matter of opinion, so nobody can show that it has been met",
         cure: "State what a user can do, and in how many steps or how much time, or cite the design.",
@@ -68,7 +72,7 @@ const FAMILIES: &[Family] = &[
             maintainable,highly available,high availability,high quality,high-quality,optimal,\
             optimally,securely,secure,stable,responsive,lightweight,accurate,accurately,effective,\
             effectively,best practices,best practice,industry standard,industry standards,\
-            industry-standard",
+            industry-standard,scale well,scales well,perform well,performs well,work well,works well",
         severity: Severity::Medium,
         fault: "names a quality without the level that is required",
         cure: "State the measure and its threshold, or name the standard to meet.",
@@ -82,6 +86,13 @@ const FAMILIES: &[Family] = &[
         applies: |term| !term.next().is("shutdown restart") && !describes_a_state(term),
     },
     Family {
+        terms: "correctly,as expected,as intended",
+        severity: Severity::Low,
+        fault: "does not say what the right result is",
+        cure: "State the result that a test would check.",
+        applies: |term| !term.first.is_in_condition() && !term.is_referred(),
+    },
+    Family {
         terms: "appropriate,adequate,sufficient,sufficiently,suitable,reasonable,reasonably,\
             acceptable,proper,satisfactory,sensible,meaningful,good,bad,poor,excessive",
         severity: Severity::Medium,
@@ -92,7 +103,8 @@ const FAMILIES: &[Family] = &[
     Family {
         terms: "many,few,a lot of,lots of,numerous,a number of,a couple of,plenty of,\
             a handful of,most,almost all,nearly all,significant,significantly,substantial,\
-            substantially,considerable,considerably,minimal,negligible,too much",
+            substantially,considerable,considerably,minimal,negligible,too much,\
+            noticeable,noticeably",
         severity: Severity::Medium,
         fault: "gives no amount, so the limit will be guessed",
         cure: "State the number or the range.",
@@ -143,6 +155,8 @@ fn check<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
     let mut report = |family: &Family, term: Phrase<'a>| {
         if (!term.is_measured() || term.next().is_quantity())
             && (family.applies)(term)
+            && !is_one_of_a_scale(term)
+            && !is_spelled_out(term)
             && !is_settled_next(prose, term, family)
         {
             let reason = format!("“{}” {}.", term.text(), family.fault);
@@ -188,8 +202,24 @@ fn is_settled_next<'a>(prose: &'a Prose<'a>, term: Phrase<'a>, family: &Family) 
             || (describes_subject && subject(first).eq(subject(term.statement().first()))))
 }
 
-/// Everyday words are mostly harmless outside an obligation, and so are a story's benefit and
-/// a story that is given as an objective.
+/// "Slow, medium or fast" are the names of settings.
+fn is_one_of_a_scale(term: Phrase) -> bool {
+    let is_listed = term.previous().is(", / or") || term.next().is(", /");
+    let mut neighbours = term.first.before().take(3).chain(term.last.after().take(3));
+    is_listed && neighbours.any(|word| word.is("medium normal fair average"))
+}
+
+/// "The acceptable range is 2 to 8" and "Acceptable formats are PDF and PNG" define the word.
+fn is_spelled_out(term: Phrase) -> bool {
+    let (noun, verb, value) = (term.next(), term.last.step(2), term.last.step(3));
+    noun.is_content()
+        && verb.is("is are")
+        && value.has(NUMBER | CAPITALISED)
+        && !value.has(PARTICIPLE)
+}
+
+/// Everyday words are mostly harmless outside an obligation, and so are a reason, a story's benefit
+/// and a story that is given as an objective.
 fn ceiling(term: Phrase) -> Severity {
     let is_everyday = term.last.is("good bad poor nice few of short small slow slowly")
         || (term.first.index == 0 && term.first.is("most many"));
@@ -199,7 +229,15 @@ fn ceiling(term: Phrase) -> Severity {
     let is_setting = term.first.is("slow fast")
         && term.first.before().take(2).any(|word| word.is("on over"))
         && term.first.before().chain(term.last.after()).any(Word::is_quantity);
-    if is_goal || is_setting || term.first.is_in_purpose() || (is_everyday && !is_obliged()) {
+    // "A quick reorder button" is a name, and "each order has many lines" a relation.
+    let is_name = term.first.is("fast quick rapid")
+        && term.last.after().take(3).take_while(|word| word.is_content()).any(|it| it.is(THINGS));
+    let is_relation = term.first.word == "many"
+        && term.previous().is("has have")
+        && term.statement().first().is("a an one each every");
+    let is_aside = term.first.is_in_purpose() || term.first.is_in_reason();
+    if is_goal || is_setting || is_name || is_relation || is_aside || (is_everyday && !is_obliged())
+    {
         Severity::Low
     } else if term.previous().is("can to") {
         // "Users can quickly find an order" is about ease, not response time.
@@ -245,14 +283,26 @@ fn is_quality(term: Phrase) -> bool {
                 && (term.next().has(PUNCTUATION | CONJUNCTION)
                     || term.next().is("under enough at on"))
         }
-        _ => !term.next().is("to using with via") && !term.is_referred(),
+        _ => {
+            // "Stored securely in Vault" names the means.
+            let link = if term.next().has(PARTICIPLE) { term.last.step(2) } else { term.next() };
+            let names_means = link.is("using with via")
+                || (term.first.word == "securely"
+                    && link.is("in over")
+                    && link.next().has(CAPITALISED | MASKED));
+            term.next().word != "to" && !names_means && !term.is_referred()
+        }
     }
 }
 
 fn is_judgement(term: Phrase) -> bool {
     // "The appropriate form" is whichever one matches, which other rules of the domain decide.
     let selects = term.previous().word == "the" && term.first.is("appropriate proper");
-    let is_fixed = term.next().is("funds balance stock request gateway standing faith use that")
+    // There are sufficient funds when they cover the request.
+    let stocks = "funds balance stock credit credits inventory quota permissions privileges rights";
+    let is_fixed = term.next().is("request gateway standing faith use that")
+        || term.next().is(stocks)
+        || (term.first.word == "sufficient" && term.first.step(-2).is(stocks))
         || (term.previous().word == "for" && term.next().has(PUNCTUATION));
     let has_criterion = term.next().word == "to" && term.next().next().has(VERB);
     !selects && !is_fixed && !has_criterion && !term.is_referred() && !gives_examples(term)

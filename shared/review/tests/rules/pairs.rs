@@ -176,3 +176,64 @@ fn headings_that_name_variants_explain_a_difference() {
         assert_eq!(severity(one, other), Severity::High, "{one}");
     }
 }
+
+#[test]
+fn figures_that_pick_out_two_cases_do_not_conflict() {
+    reports(
+        "contradiction",
+        &[
+            "The app shall reject files over 10 MB. The app shall reject files under 1 KB.",
+            "Refunds below 1 EUR are refused. Refunds above 900 EUR are refused.",
+            "If the tank is above 90%, sound the horn. If the tank is below 10%, sound the horn.",
+            "The job must not run at 9am. The job must not run at 5pm.",
+            "The installer supports 32-bit systems. The installer supports 64-bit systems.",
+            "The gateway shall retry on 502. The gateway shall retry on 503.",
+            "The app shall reject files over 10 MB. The app shall reject files «over 20 MB».",
+            "Uploads take less than 2 s. Uploads take «more than 5 s».",
+            "Billing runs on 1 March. Billing runs on «15» March.",
+        ],
+    );
+}
+
+#[test]
+fn a_subject_that_stands_elsewhere_may_be_two_things() {
+    for text in [
+        "The upload runs first. It must end within 2 minutes.\n\nThe export follows. It must end within 9 minutes.",
+        "Guests give a name. This field is required.\n\nGuests give a phone. This field is optional.",
+        "Guests give a name. This field is required.\n\nGuests give a phone. This field is required.",
+        "## Name\n\nMust be at most 50 characters.\n\n## Bio\n\nMust be at most 500 characters.",
+        "## GET /a\n\nThe endpoint must answer within 1 s.\n\n## GET /b\n\nThe endpoint must answer within 5 s.",
+    ] {
+        assert!(findings(text).iter().all(|finding| finding.severity == Severity::Low), "{text}");
+    }
+    for text in [
+        "A hold is free. It lasts 2 days. It lasts 5 days.",
+        "- Must be at most 50 characters\n- Must be unique\n- Must be at most 80 characters",
+    ] {
+        assert!(findings(text).iter().any(|finding| finding.severity == Severity::High), "{text}");
+    }
+}
+
+#[test]
+fn a_permission_in_the_words_of_a_specification() {
+    reports(
+        "contradiction",
+        &[
+            "Only a night porter shall be able to void a key. «Only a duty manager» shall be able to void a key.",
+            "Only admins, however, can void a key. «All users» can void a key.",
+            "Only admins shall receive a key. All users shall receive a badge.",
+        ],
+    );
+}
+
+#[test]
+fn another_outcome_for_another_case_is_no_near_duplicate() {
+    reports(
+        "near_duplicate",
+        &[
+            "Porters shall be able to void room keys. Guests shall not be able to void room keys.",
+            "When the room door is locked, the panel shall glow red. When the room door is not locked, the panel shall glow green.",
+            "The system shall mail the weekly usage report as PDF. «The application shall mail the weekly usage report as CSV.»",
+        ],
+    );
+}

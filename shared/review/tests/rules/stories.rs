@@ -77,3 +77,8 @@ fn not_unique() {
 fn a_benefit_shows_a_story_whatever_its_role() {
     reports("story_malformed", &["As a «beekeeper», so that my hives are counted."]);
 }
+
+#[test]
+fn lead_ins_do_not_make_a_backlog() {
+    reports("story_malformed", &[&("Fields:\n\n".repeat(8) + "Names are unique.")]);
+}

@@ -1,5 +1,7 @@
 //! The rules that judge one sentence.
 
+use reqreview_review::Severity;
+
 use crate::{findings, reports};
 
 #[test]
@@ -288,6 +290,88 @@ fn a_duration_in_a_table_needs_its_unit() {
             "| Job | Interval (min) |\n|-|-|\n| Sweep | 10 |",
             "| Setting | Value | Unit |\n|-|-|-|\n| Retry delay | 15 | seconds |",
             "| Setting | Priority |\n|-|-|\n| Retry delay | 2 |",
+        ],
+    );
+}
+
+#[test]
+fn a_word_that_its_sentence_settles() {
+    reports(
+        "vague_term",
+        &[
+            "The user selects a speed: slow, medium or fast.",
+            "Acceptable formats are PDF and PNG.",
+            "If the balance is sufficient, the transfer is made.",
+            "Passwords are securely hashed with Argon2id.",
+            "Keys are stored securely in Vault.",
+            "Keys are stored «securely» in the cloud.",
+            "The site shall be highly available, with 99.95% uptime.",
+            "If the code is entered correctly, the door opens.",
+        ],
+    );
+    reports("indefinite_timing", &["Replicas are eventually consistent."]);
+    reports("missing_unit", &["The fee is 5 per cent.", "The timeout is 30, in seconds."]);
+    reports("escape_clause", &["Users will try to reuse old passwords."]);
+}
+
+#[test]
+fn a_reason_a_name_or_a_persons_choice_counts_for_little() {
+    for (text, severity) in [
+        ("To keep pages fast, images are limited to 200 KB.", Severity::Low),
+        ("Images are cached so the page loads quickly.", Severity::Low),
+        ("The cache needs to keep pages fast.", Severity::High),
+        ("The app has a quick reorder button.", Severity::Low),
+        ("Each customer has many orders.", Severity::Low),
+        ("Admins can resend the invite if necessary.", Severity::Low),
+        ("The worker can resend the invite if necessary.", Severity::Medium),
+        ("The system shall attempt to charge the card.", Severity::Low),
+        ("Buyers can choose faster shipping.", Severity::Low),
+    ] {
+        assert_eq!(findings(text)[0].severity, severity, "{text}");
+    }
+}
+
+#[test]
+fn a_value_that_looks_like_a_placeholder_or_a_promise() {
+    reports(
+        "placeholder",
+        &[
+            "A task is TODO, DOING or DONE.",
+            "The number is shown as +44 XXX XXX 123.",
+            "Undated events are shown as TBA.",
+            "The limit is «XXX».",
+        ],
+    );
+    reports(
+        "absolute",
+        &[
+            "All conditions must be met before approval.",
+            "The pump must start under «all conditions».",
+            "The import commits if it has zero errors.",
+            "The help button is always available.",
+            "The logger shall «never lose data».",
+        ],
+    );
+}
+
+#[test]
+fn vague_manners_and_classes() {
+    reports(
+        "vague_term",
+        &[
+            "Labels print «nicely».",
+            "Logging must not «noticeably» delay a reply.",
+            "The index must «scale well».",
+            "Totals are updated «correctly».",
+        ],
+    );
+    reports(
+        "open_ended_list",
+        &[
+            "Guests pay in euros, pounds «and other» major currencies.",
+            "Alarms pause during cleaning «and similar» tasks.",
+            "Notes are visible to owners, admins and other members.",
+            "Fees and other charges are listed.",
         ],
     );
 }

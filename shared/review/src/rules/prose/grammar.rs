@@ -52,6 +52,28 @@ impl Word<'_> {
         matches!(self.word, "shall" | "must" | "should") && !self.has(QUOTED | MASKED)
     }
 
+    /// Whether this word stands in a condition: "if the file has no errors".
+    pub fn is_in_condition(self) -> bool {
+        let mut clause = self.before().take_while(|word| !word.has(MODAL) && !word.is(", ; then"));
+        clause.any(|word| word.is("if when whenever unless once until whether"))
+    }
+
+    /// Whether this word says why, beside the part that says what: "to keep it fast", "because…".
+    pub fn is_in_reason(self) -> bool {
+        let mut clause = self.before().take_while(|word| !word.obliges() && !word.is(", ;"));
+        clause.any(|word| match word.word {
+            "because" => true,
+            "so" => word.next().has(DETERMINER | PRONOUN),
+            "which" => word.next().is("keeps makes"),
+            "to" => {
+                word.next().is("keep make avoid")
+                    && !word.previous().has(BE | AUXILIARY | ADJECTIVE)
+                    && !word.previous().is("need needs want wants like required expected try aim")
+            }
+            _ => false,
+        })
+    }
+
     /// Whether this word stands in the benefit of a story, which explains and is not tested.
     pub fn is_in_purpose(self) -> bool {
         self.before().any(|word| word.word == "so" && word.next().is("that i we they"))

@@ -176,6 +176,7 @@ impl<'a> Phrase<'a> {
                 || between.any(|earlier| {
                     earlier.is("( : — – - < > ≤ ≥ i.e within under over than least most every of")
                         || earlier.is("below above up meaning means in after exceeding")
+                        || (earlier.starts(", with") && word.next().has(UNIT))
                 })
         };
         after.any(|word| word.is_quantity() && restated(word))
