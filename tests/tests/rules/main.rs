@@ -1,5 +1,6 @@
 //! `reqreview rules` and `reqreview eval`, through the built binary.
 
+mod blind;
 mod eval;
 mod reference;
 
