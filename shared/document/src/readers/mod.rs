@@ -36,10 +36,7 @@ pub fn read(bytes: &[u8], format: Format) -> Result<Document, ReadError> {
         Format::Adf => return read_adf(&adf::parse(&decode(bytes)?)?),
         Format::Html => html::read(&mut builder, &decode(bytes)?)?,
         Format::Docx => docx::read(&mut builder, bytes)?,
-        Format::Pdf => match pdf::read_isolated(bytes) {
-            Some(result) => return result,
-            None => pdf::read(&mut builder, bytes)?,
-        },
+        Format::Pdf => return pdf::read(bytes),
     }
     builder.finish()
 }

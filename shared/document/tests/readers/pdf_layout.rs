@@ -102,3 +102,11 @@ fn words_whose_glyphs_name_no_character_are_listed() {
     assert_eq!(unread("Refunds are xxx paid."), ["some of the text on page 1"]);
     assert!(unread("x Refunds are paid.").is_empty());
 }
+
+#[test]
+fn sentences_that_differ_in_a_number_are_not_running_text() {
+    let texts = ["A page loads in 1 s.", "A page loads in 2 s."];
+    let pages =
+        [0, 1].map(|index| page(&[(72, 760, texts[index]), (72, 700 - index as u32, "Yes.")]));
+    assert_reads(Pdf, file(&[&pages[0], &pages[1]]), &[texts[0], "Yes.", texts[1], "Yes."]);
+}

@@ -1,4 +1,5 @@
-//! Bounds on memory, of which the PDF library has none.
+//! Early refusals that name the limit passed. They miss much that a crafted file can do to the
+//! library, and the limit on [the process](super::process) catches the rest.
 
 use std::io::Read;
 

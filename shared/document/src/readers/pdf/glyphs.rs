@@ -5,6 +5,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::lines::WORD_GAP;
 use super::strikes::{self, Area, Point};
+use crate::limits::MAX_TEXT_BYTES;
 
 /// Of Courier and its kin, and of Consolas.
 const MONOSPACE_WIDTHS: [f64; 2] = [0.6, 0.55];
@@ -43,11 +44,16 @@ pub struct Drawing {
 }
 
 impl Drawing {
-    /// `None` when most glyphs name no character.
+    /// `None` when the extractor fails or most glyphs name no character.
     pub fn of_first_page(document: &Document) -> Option<Self> {
         let mut drawing = Self::default();
-        pdf_extract::output_doc_page(document, &mut drawing, 1).ok()?;
-        (drawing.unknown <= drawing.glyphs.len()).then_some(drawing)
+        let is_whole = pdf_extract::output_doc_page(document, &mut drawing, 1).is_ok();
+        (drawing.is_overfull() || (is_whole && drawing.unknown <= drawing.glyphs.len()))
+            .then_some(drawing)
+    }
+
+    pub fn is_overfull(&self) -> bool {
+        self.glyphs.len() > MAX_TEXT_BYTES
     }
 }
 
@@ -65,6 +71,9 @@ impl OutputDev for Drawing {
             self.unknown_in_a_row += 1;
             self.has_lost_words |= self.unknown_in_a_row >= SHORTEST_LOST_WORD;
             return Ok(());
+        }
+        if self.is_overfull() {
+            return Err(std::fmt::Error.into());
         }
         self.unknown_in_a_row = 0;
         let stretch = matrix.m11.hypot(matrix.m12);

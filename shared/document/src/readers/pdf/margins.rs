@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::lines::Line;
+use crate::builder::ends_sentence;
 
 /// How far, in ems, a header or footer stands from the body at least.
 const SET_OFF: f64 = 2.0;
@@ -47,12 +48,13 @@ fn in_margins(lines: &[Line], body_size: f64) -> HashSet<usize> {
 
 /// Running text keeps its place and its words; only a page number in it changes.
 fn pattern(line: &Line) -> (i64, String) {
-    let is_numbered = line.text.to_lowercase().contains("page")
+    let has_page_number = line.text.to_lowercase().contains("page")
         || line
             .text
             .split(['|', '·', '•', '–', '—'])
             .flat_map(|part| part.split(" - "))
             .any(is_page_number);
+    let is_numbered = has_page_number && !ends_sentence(&line.text);
     (
         line.baseline as i64,
         line.text.replace(|character: char| is_numbered && character.is_ascii_digit(), ""),

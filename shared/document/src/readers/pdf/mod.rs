@@ -27,7 +27,7 @@ use crate::limits::{MAX_PDF_PAGES, MAX_PDF_TIME, MAX_TEXT_BYTES, MB};
 use content::{Scratch, TextLayer};
 use glyphs::Drawing;
 use lines::Line;
-pub use process::{isolate_pdf_reading, read_isolated};
+pub use process::isolate_pdf_reading;
 
 const THREAD: &str = "pdf-reader";
 const STACK_BYTES: usize = 16 * MB;
@@ -40,8 +40,12 @@ struct Page {
     has_lost_words: bool,
 }
 
-pub fn read(builder: &mut Builder, bytes: &[u8]) -> Result<(), ReadError> {
-    let pages = contained(bytes.to_vec())?;
+pub fn read(bytes: &[u8]) -> Result<crate::Document, ReadError> {
+    process::read_isolated(bytes).unwrap_or_else(|| contained(bytes.to_vec()))
+}
+
+fn clauses(pages: Vec<Page>) -> Result<crate::Document, ReadError> {
+    let mut builder = Builder::default();
     if pages.iter().flat_map(|page| &page.lines).all(Vec::is_empty) {
         let was_understood = pages.iter().all(|page| page.lines.is_some());
         return Err(if was_understood { ReadError::Scanned } else { ReadError::Unextractable });
@@ -63,18 +67,20 @@ pub fn read(builder: &mut Builder, bytes: &[u8]) -> Result<(), ReadError> {
     }
     margins::drop_running_text(&mut text);
     notes::move_to_end(&mut text);
-    layout::read(builder, &text);
-    Ok(())
+    layout::read(&mut builder, &text);
+    builder.finish()
 }
 
 /// Runs the extractor on a thread of its own, because it panics on what it does not expect and
 /// can loop. Its panic messages quote the document, so they are not printed.
-fn contained(bytes: Vec<u8>) -> Result<Vec<Page>, ReadError> {
+fn contained(bytes: Vec<u8>) -> Result<crate::Document, ReadError> {
     static SILENCE: Once = Once::new();
     SILENCE.call_once(|| {
         let report = panic::take_hook();
         panic::set_hook(Box::new(move |panic| {
-            if thread::current().name() != Some(THREAD) {
+            let is_ours =
+                panic.location().is_some_and(|place| place.file().contains("src/readers/pdf"));
+            if is_ours || thread::current().name() != Some(THREAD) {
                 report(panic);
             }
         }));
@@ -83,10 +89,10 @@ fn contained(bytes: Vec<u8>) -> Result<Vec<Page>, ReadError> {
     let deadline = Instant::now() + MAX_PDF_TIME;
     let extractor = thread::Builder::new().name(THREAD.to_owned()).stack_size(STACK_BYTES);
     extractor
-        .spawn(move || sender.send(extract(&bytes, deadline)).is_ok())
+        .spawn(move || sender.send(extract(&bytes, deadline).and_then(clauses)).is_ok())
         .map_err(|error| ReadError::ReaderFailed { cause: error.kind().to_string() })?;
     match receiver.recv_timeout(MAX_PDF_TIME) {
-        Ok(pages) => pages,
+        Ok(result) => result,
         Err(mpsc::RecvTimeoutError::Timeout) => Err(ReadError::TooSlow),
         Err(mpsc::RecvTimeoutError::Disconnected) => Err(damaged()),
     }
@@ -118,16 +124,7 @@ fn extract(bytes: &[u8], deadline: Instant) -> Result<Vec<Page>, ReadError> {
         if Instant::now() > deadline {
             return Err(ReadError::TooSlow);
         }
-        let page = panic::catch_unwind(AssertUnwindSafe(|| {
-            let layer = TextLayer::of_page(&document, id)?;
-            let has_image = layer.has_image;
-            scratch.show(&mut document, layer)?;
-            let Drawing { mut glyphs, rules, has_lost_words, .. } =
-                Drawing::of_first_page(&document)?;
-            strikes::mark(&mut glyphs, &rules, &strikes::annotated(&document, id));
-            Some(Page { lines: Some(lines::gather(glyphs)), has_image, has_lost_words })
-        }));
-        let page = page.ok().flatten().unwrap_or_default();
+        let page = page(&mut document, &scratch, id)?;
         text_bytes += page.lines.iter().flatten().map(|line| line.text.len() + 1).sum::<usize>();
         if text_bytes > MAX_TEXT_BYTES {
             return Err(ReadError::TextTooLarge);
@@ -135,6 +132,22 @@ fn extract(bytes: &[u8], deadline: Instant) -> Result<Vec<Page>, ReadError> {
         pages.push(page);
     }
     Ok(pages)
+}
+
+fn page(document: &mut Document, scratch: &Scratch, id: ObjectId) -> Result<Page, ReadError> {
+    let drawn = panic::catch_unwind(AssertUnwindSafe(|| {
+        let layer = TextLayer::of_page(document, id)?;
+        let has_image = layer.has_image;
+        scratch.show(document, layer)?;
+        Some((Drawing::of_first_page(document)?, has_image))
+    }));
+    let Ok(Some((mut drawing, has_image))) = drawn else { return Ok(Page::default()) };
+    if drawing.is_overfull() {
+        return Err(ReadError::TextTooLarge);
+    }
+    strikes::mark(&mut drawing.glyphs, &drawing.rules, &strikes::annotated(document, id));
+    let has_lost_words = drawing.has_lost_words;
+    Ok(Page { lines: Some(lines::gather(drawing.glyphs)), has_image, has_lost_words })
 }
 
 fn page_ids(document: &Document) -> Result<Vec<ObjectId>, ReadError> {

@@ -3,12 +3,15 @@
 use super::layout::body_size;
 use super::lines::Line;
 
+/// Notes are looked for among this many of the lines that a page draws last.
+const MAX_NOTE_LINES: usize = 100;
+
 /// Takes each footnote and its mark off its page, and adds the note at the end as a page of its own.
 pub fn move_to_end(pages: &mut Vec<Vec<Line>>) {
     let body_size = body_size(pages);
     let mut notes = Vec::new();
     for lines in pages.iter_mut().filter(|lines| lines.iter().any(|line| line.text.contains('^'))) {
-        let mut index = 0;
+        let mut index = lines.len().saturating_sub(MAX_NOTE_LINES);
         while index < lines.len() {
             match take_note(lines, index, body_size) {
                 Some(note) => notes.push(note),
