@@ -10,10 +10,8 @@ use crate::history::History;
 use crate::reference::{Reference, Stamp};
 use crate::run::{Run, passing};
 
-/// Replies are read under this many of our newest posts. Each costs a call.
-const POSTS: usize = 200;
-/// Replies to replies are followed this far.
-const DEPTH: usize = 5;
+/// Our posts on a page and the replies under them. Each costs a call to list its own replies.
+const MAX_COMMENTS: usize = 5_000;
 const UNNAMED: &str = "someone";
 
 pub enum Commands {
@@ -31,7 +29,7 @@ impl Default for Commands {
 impl Commands {
     pub fn on_page(history: &History) -> Self {
         let posts = history.reviews(Stamp::HERE).flat_map(|(answer, _)| &answer.posts);
-        Self::Under(posts.take(POSTS).map(|post| post.id.clone()).collect())
+        Self::Under(posts.map(|post| post.id.clone()).collect())
     }
 
     pub fn on_ticket(issue: &jira::Issue, replies: &[jira::Comment]) -> Self {
@@ -73,8 +71,15 @@ async fn replies_under(
     confluence: &Confluence,
     mut parents: Vec<String>,
 ) -> Result<Vec<Comment>, Error> {
-    let mut all = Vec::new();
-    for _ in 0..DEPTH {
+    let (mut all, posts) = (Vec::new(), parents.len());
+    while !parents.is_empty() {
+        // Any one of them may hold a command, and a review that skips it would be wrong.
+        if posts + all.len() > MAX_COMMENTS {
+            return Err(Error::TooLarge(format!(
+                "The page's reviews and their replies are more than the limit of {MAX_COMMENTS} \
+                 comments. Delete old ones that hold no dismissal, then ask again."
+            )));
+        }
         let listings = stream::iter(parents).map(|id| async move {
             match confluence.replies(&id).await {
                 // Deleted since it was listed, or a glitch. Going on could reopen dismissed
@@ -89,7 +94,7 @@ async fn replies_under(
         });
         let replies: Vec<Comment> =
             listings.buffer_unordered(limits::CONCURRENT_CALLS).try_concat().await?;
-        parents = replies.iter().take(POSTS).map(|reply| reply.id.clone()).collect();
+        parents = replies.iter().map(|reply| reply.id.clone()).collect();
         all.extend(replies);
     }
     Ok(all)
