@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::reference::{Reference, Role, Stamp};
+use crate::reference::{Finality, Reference, Role, Stamp};
 use crate::run::Run;
 use crate::state::Properties;
 
@@ -125,18 +125,21 @@ impl History {
     /// Older ones never count: after edits A, B, A the newest comment must describe A.
     pub fn standing_review(&self, about: &str, hash: &str) -> Option<&Answer> {
         let (answer, stamp) = self.reviews(about).next()?;
-        (stamp.is_final && stamp.hash == hash).then_some(answer)
+        (stamp.finality == Finality::Final && stamp.hash == hash).then_some(answer)
     }
 
-    /// The review that a new one for this request builds on: the newest final one, else the newest.
-    pub fn previous_review(&self, request: &str) -> Option<&Answer> {
-        let earlier = || {
-            self.reviews(Stamp::HERE).filter(|(answer, _)| {
-                answer.is_complete() && answer.head().reference.request != request
-            })
-        };
-        let newest = earlier().find(|(_, stamp)| stamp.is_final).or_else(|| earlier().next());
-        newest.map(|(answer, _)| answer)
+    /// The review that a new one for this request builds on, and the newest stopgap since. Where
+    /// there are only stopgaps, the newest is built on.
+    pub fn previous_reviews(&self, request: &str) -> (Option<&Answer>, Option<&Answer>) {
+        let mut earlier = self.reviews(Stamp::HERE).filter(|(answer, _)| {
+            answer.is_complete() && answer.head().reference.request != request
+        });
+        let Some((newest, stamp)) = earlier.next() else { return (None, None) };
+        let is_stopgap = |stamp: &Stamp| stamp.finality == Finality::Stopgap;
+        match earlier.find(|(_, stamp)| !is_stopgap(stamp)) {
+            Some((older, _)) if is_stopgap(stamp) => (Some(older), Some(newest)),
+            _ => (Some(newest), None),
+        }
     }
 }
 
@@ -177,10 +180,18 @@ mod tests {
     }
 
     #[test]
-    fn a_final_review_is_built_upon_rather_than_a_newer_interim_one() {
-        let history = history(&["a final here A e1 1 l 1/1", "b interim here B e2 2 l 1/1"]);
-        let previous = |request| history.previous_review(request).map(|it| it.head().id.as_str());
-        assert_eq!(previous("c"), Some("0"));
-        assert_eq!(previous("a"), Some("1"));
+    fn the_newest_review_is_built_upon_unless_it_is_a_stopgap() {
+        let history = history(&[
+            "a final here A e1 1 l 1/1",
+            "b interim here B e2 2 l 1/1",
+            "c stopgap here B e3 3 l 1/1",
+        ]);
+        let previous = |request| {
+            let (previous, stopgap) = history.previous_reviews(request);
+            [previous, stopgap].map(|answer| answer.map(|it| it.head().id.as_str()))
+        };
+        assert_eq!(previous("d"), [Some("1"), Some("2")]);
+        assert_eq!(previous("c"), [Some("1"), None]);
+        assert_eq!(previous("b"), [Some("0"), Some("2")]);
     }
 }

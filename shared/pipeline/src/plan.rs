@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::content::{Content, Publication, frame_for};
 use crate::destination::Destination;
 use crate::history::{Answer, History, Post};
-use crate::reference::{Reference, Role, Stamp};
+use crate::reference::{Finality, Reference, Role, Stamp};
 use crate::state::Properties;
 use crate::time::written;
 use crate::work::{Recipient, Request};
@@ -153,7 +153,7 @@ impl<'a> Planner<'a> {
                 about: publication.subject.seen_from(&self.to.place),
                 hash: edition.hash.clone(),
                 edition: edition.id.clone(),
-                is_final: edition.record.review.is_final(),
+                finality: Finality::of(&edition.record.review),
                 read_at: publication.read_at,
                 layout: layout.clone(),
                 parts,

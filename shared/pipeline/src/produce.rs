@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use futures::future::{join, try_join};
+use futures::future::{join, try_join3};
 use reqreview_connectors::Error;
 use reqreview_review::{self as review, ModelError, Record, Review, digest};
 use tokio::time::Instant;
@@ -61,8 +61,15 @@ async fn find(
     let history = home.history.as_ref().filter(|_| !home.to.place.is_thread());
     let standing = history.and_then(|history| history.standing_review(Stamp::HERE, &hash));
     let standing = standing.filter(|_| !run.request.force && previous.is_none());
-    let earlier = standing.or_else(|| history?.previous_review(&run.request.id));
-    let (stored, commands) = try_join(load(run, home, earlier), source.commands.fetch(run)).await?;
+    let (earlier, stopgap) = match history {
+        Some(history) if standing.is_none() && previous.is_none() => {
+            history.previous_reviews(&run.request.id)
+        }
+        _ => (standing, None),
+    };
+    let (stored, stopgap, commands) =
+        try_join3(load(run, home, earlier), load(run, home, stopgap), source.commands.fetch(run))
+            .await?;
 
     // Later than every review that we can see, even if this machine's clock is behind.
     let read_at = (targets.iter().filter_map(|target| target.history.as_ref()?.last_read_at()))
@@ -78,8 +85,10 @@ async fn find(
         return Ok((Publication { is_state_kept, ..publication(edition) }, Ending::Unchanged));
     }
 
+    let mut records = stored.iter().chain(&stopgap).map(|edition| &edition.record);
     let request = review::Request {
-        previous: previous.or(stored.as_ref().map(|edition| &edition.record)),
+        previous: previous.or(records.next()),
+        stopgap: records.next(),
         afresh: run.request.force,
         commands: &commands,
         ..request(run, source)

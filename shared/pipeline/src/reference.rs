@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use reqreview_review::Review;
+
 const PREFIX: &str = "reqreview/";
 const VERSION: u32 = 1;
 
@@ -36,8 +38,7 @@ pub struct Stamp {
     pub hash: String,
     /// Names the review, wherever it is posted and however often it is rendered.
     pub edition: String,
-    /// Whether reviewing the same text again would be wasted.
-    pub is_final: bool,
+    pub finality: Finality,
     /// When the document was read, in milliseconds since the epoch.
     pub read_at: u64,
     /// Of the rendered parts, so that two ways of splitting one review are not mixed either.
@@ -47,6 +48,39 @@ pub struct Stamp {
 
 impl Stamp {
     pub const HERE: &str = "here";
+}
+
+/// What a review is worth to the next one.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Finality {
+    /// Reviewing the same text again would be wasted.
+    Final,
+    /// Unverified. The next review finishes it.
+    Interim,
+    /// See [`Review::is_stopgap`].
+    Stopgap,
+}
+
+impl Finality {
+    pub fn of(review: &Review) -> Self {
+        match review {
+            _ if review.is_final() => Self::Final,
+            _ if review.is_stopgap() => Self::Stopgap,
+            _ => Self::Interim,
+        }
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Final => "final",
+            Self::Interim => "interim",
+            Self::Stopgap => "stopgap",
+        }
+    }
+
+    fn named(word: &str) -> Option<Self> {
+        [Self::Final, Self::Interim, Self::Stopgap].into_iter().find(|it| it.name() == word)
+    }
 }
 
 impl Reference {
@@ -85,13 +119,13 @@ impl Role {
             ["started"] => Self::Acknowledgement,
             ["notice"] => Self::Notice,
             ["spare"] => Self::Spare,
-            [finality @ ("final" | "interim"), about, hash, edition, read_at, layout, part] => {
+            [finality, about, hash, edition, read_at, layout, part] => {
                 let (part, parts) = part.split_once('/')?;
                 let stamp = Stamp {
                     about: about.to_owned(),
                     hash: hash.to_owned(),
                     edition: edition.to_owned(),
-                    is_final: finality == "final",
+                    finality: Finality::named(finality)?,
                     read_at: read_at.parse().ok()?,
                     layout: layout.to_owned(),
                     parts: parts.parse().ok()?,
@@ -114,8 +148,8 @@ impl fmt::Display for Reference {
             Role::Notice => formatter.write_str(" notice"),
             Role::Spare => formatter.write_str(" spare"),
             Role::Review { stamp, part } => {
-                let Stamp { about, hash, edition, is_final, read_at, layout, parts } = stamp;
-                let finality = if *is_final { "final" } else { "interim" };
+                let Stamp { about, hash, edition, finality, read_at, layout, parts } = stamp;
+                let finality = finality.name();
                 write!(
                     formatter,
                     " {finality} {about} {hash} {edition} {read_at} {layout} {part}/{parts}"
@@ -129,11 +163,12 @@ impl fmt::Display for Reference {
 mod tests {
     use super::*;
 
-    const VERSION_1: [&str; 5] = [
+    const VERSION_1: [&str; 6] = [
         "reqreview/1 00000000000000a1 started",
         "reqreview/1 00000000000000a1 notice",
         "reqreview/1 00000000000000a1+00000000000000b2 spare",
         "reqreview/1 00000000000000a1 final here 9f86d081884c7d65 5e884898 1798900000000 c0ffee 1/1",
+        "reqreview/1 00000000000000a1 stopgap here 9f86d081884c7d65 5e884898 1 c0ffee 1/1",
         "reqreview/1 00000000000000a1+00000000000000b2 interim page:123 9f86d081884c7d65 5e884898 \
          1798900000000 c0ffee 2/3",
     ];

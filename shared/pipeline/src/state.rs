@@ -96,14 +96,15 @@ fn key(index: usize) -> String {
 
 #[cfg(test)]
 mod tests {
-    use reqreview_review::{Review, digest};
+    use reqreview_review::{Outline, Review, digest};
 
     use super::*;
 
     /// An edition with about this many bytes that do not compress.
     fn edition(seed: &str, bytes: usize) -> Edition {
         let fingerprints = (0..bytes / 32).map(|n| digest([seed, &n.to_string()], 64)).collect();
-        let record = Record { review: Review::default(), fingerprints };
+        let record =
+            Record { review: Review::default(), fingerprints, outline: Outline::default() };
         Edition { id: seed.into(), hash: "hash".into(), page_version: Some(3), record }
     }
 

@@ -76,7 +76,7 @@ pub async fn review_url(asked: UrlRequest<'_>) -> Result<UrlReview, Error> {
         posted.extend(targets.iter().filter_map(|target| target.to.place.url(site?)));
     }
 
-    let clauses = source.document.clauses.iter().map(ReadClause::from).collect();
+    let clauses = ReadClause::all_of(&source.document);
     let review = Review { source: url.to_owned(), clauses, ..publication.edition.record.review };
     Ok(UrlReview { review, posted })
 }

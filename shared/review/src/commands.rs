@@ -148,12 +148,16 @@ impl Review {
         self.ready = self.status == Status::Verified && self.count(Severity::High) == 0;
     }
 
+    pub(crate) fn dismissed_by<'a>(&self, commands: &'a [Command]) -> HashSet<&'a str> {
+        self.weigh(commands).0.into_keys().collect()
+    }
+
     /// The dismissal in force for each id, and each id's last command where it could not be followed.
     fn weigh<'a>(
         &self,
         commands: &'a [Command],
     ) -> (HashMap<&'a str, &'a Command>, Vec<UnfollowedCommand>) {
-        let known: HashSet<&str> = self.findings.iter().map(|finding| &*finding.id).collect();
+        let known: HashSet<&str> = self.shown().map(|finding| &*finding.id).collect();
         let lapsed: HashSet<&String> = self.lapsed_commands.iter().collect();
         let mut in_force = HashMap::new();
         let mut unfollowed = BTreeMap::new();

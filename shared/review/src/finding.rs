@@ -7,6 +7,8 @@ use std::str::FromStr;
 use reqreview_document::ClauseId;
 use serde::{Deserialize, Serialize};
 
+use crate::digest::digest;
+
 /// The kinds that code outside the rules tells apart.
 pub mod kind {
     pub const CONTRADICTION: &str = "contradiction";
@@ -15,7 +17,7 @@ pub mod kind {
     pub const GAP: &str = "gap";
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Finding {
     /// Short, unique in its review, and stable across edits elsewhere.
     pub id: String,
@@ -51,6 +53,18 @@ impl Finding {
             Some((ours, theirs)) => ours.contains(theirs) || theirs.contains(ours),
             None => self.kind == other.kind,
         }
+    }
+
+    /// Equal for two findings of one review that say the same thing.
+    pub(crate) fn key(&self) -> String {
+        let mut clauses = self.clauses.clone();
+        clauses.sort_unstable();
+        let key = match &self.span {
+            _ if self.kind == kind::GAP => self.topic_key(),
+            Some(span) if self.is_about_wording() => format!("{:?} {span}", self.clauses.first()),
+            _ => format!("{clauses:?} {}", self.kind),
+        };
+        digest([key], 16)
     }
 
     /// The topic without the differences of case and punctuation that models bring to it.

@@ -30,11 +30,13 @@ prompts! {
     WHOLE_ONLY = "whole-only.md" [];
     SUMMARY = "summary.md" [];
     RECHECK = "recheck.md" [];
+    ANY_GAP = "any-gap.md" [];
     REVISE = "revise.md" [];
     TEAM = "team.md" ["guidance"];
     GLOSSARY = "glossary.md" ["terms"];
     GRADER = "grader.md" ["criteria"];
     GRADER_PART = "grader-part.md" [];
+    GRADER_QUESTIONS = "grader-questions.md" [];
     GRADER_RECHECK = "grader-recheck.md" [];
 }
 

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use reqreview_document::ClauseId;
 use serde::{Deserialize, Serialize};
 
-use crate::Review;
 use crate::digest::digest;
+use crate::{Outline, Review};
 
 /// A review without the text that it does not show. Enough to render it and to review what changed.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -14,6 +14,8 @@ pub struct Record {
     pub review: Review,
     /// One for each clause of the document, in order.
     pub fingerprints: Vec<String>,
+    #[serde(default)]
+    pub outline: Outline,
 }
 
 impl Record {
@@ -24,14 +26,15 @@ impl Record {
 impl From<Review> for Record {
     fn from(mut review: Review) -> Self {
         let fingerprints = review.clauses.iter().map(|clause| fingerprint(&clause.text)).collect();
-        let dismissed = review.dismissed.iter().map(|dismissal| &dismissal.finding);
-        let cited: HashSet<ClauseId> = (review.findings.iter().chain(dismissed))
+        let outline = Outline::of(&review.clauses);
+        let absent = review.absent().map(|absent| &absent.finding);
+        let cited: HashSet<ClauseId> = (review.shown().chain(absent))
             .flat_map(|finding| &finding.clauses)
             .chain(review.confirmed_facts.iter().take(Self::QUOTED_FACTS))
             .copied()
             .collect();
         review.clauses.retain(|clause| cited.contains(&clause.id));
-        Self { review, fingerprints }
+        Self { review, fingerprints, outline }
     }
 }
 

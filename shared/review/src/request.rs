@@ -1,9 +1,12 @@
 //! The one call that reviews a document, whatever the trigger.
 
+use std::collections::HashSet;
+
 use reqreview_document::Document;
 
 use crate::digest::digest;
 use crate::history::History;
+use crate::review::parent;
 use crate::{
     Command, ModelError, Models, ReadClause, Record, Review, Standards, Status, rules, verify,
 };
@@ -19,6 +22,9 @@ pub struct Request<'a> {
     /// Without models, the rules are the whole review.
     pub models: Option<&'a Models>,
     pub previous: Option<&'a Record>,
+    /// The newest review, when it is a [stopgap](Review::is_stopgap) that came after `previous`.
+    /// People may have dismissed its findings, so it lends its ids.
+    pub stopgap: Option<&'a Record>,
     /// Review every clause again. The previous review then only lends its ids.
     pub afresh: bool,
     /// What people said about the document, such as replies in a thread.
@@ -30,20 +36,20 @@ pub struct Request<'a> {
 /// Fails only when the model gave no draft at all; [`fall_back`] then has something to post.
 pub async fn review(request: Request<'_>) -> Result<Review, ModelError> {
     let history = History::new(&request);
-    let review = match request.models {
+    let (review, settled) = match request.models {
         Some(models) if request.has_text_to_review() => {
             verify::run(&request, models, history.as_ref()).await?
         }
-        _ => request.by_rules(),
+        _ => (request.by_rules(), HashSet::new()),
     };
-    Ok(request.complete(review, history.as_ref()))
+    Ok(request.complete(review, history.as_ref(), &settled))
 }
 
 /// The rules' findings, labelled with why the model was not used.
 pub fn fall_back(request: Request<'_>, reason: String) -> Review {
     let mut review = request.by_rules();
     review.fallback = (review.status == Status::RulesOnly).then_some(reason);
-    request.complete(review, History::new(&request).as_ref())
+    request.complete(review, History::new(&request).as_ref(), &HashSet::new())
 }
 
 impl<'a> Request<'a> {
@@ -55,6 +61,7 @@ impl<'a> Request<'a> {
             standards,
             models: None,
             previous: None,
+            stopgap: None,
             afresh: false,
             context: &[],
             commands: &[],
@@ -66,7 +73,12 @@ impl<'a> Request<'a> {
         let settings = self.settings_hash();
         let text = self.document.clauses.iter().map(|clause| clause.text.as_str());
         let unread = self.document.unread.iter().map(String::as_str);
-        digest([settings.as_str()].into_iter().chain(text).chain([""]).chain(unread), 16)
+        let places = self.document.clauses.iter().map(|it| (it.kind, parent(self.document, it)));
+        let structure = serde_json::to_string(&Vec::from_iter(places)).expect("it is plain data");
+        digest(
+            [settings.as_str(), &structure].into_iter().chain(text).chain([""]).chain(unread),
+            16,
+        )
     }
 
     pub(crate) fn settings_hash(&self) -> String {
@@ -109,14 +121,19 @@ impl<'a> Request<'a> {
     }
 
     /// Adds what every review has, whoever wrote its findings.
-    fn complete(&self, mut review: Review, history: Option<&History>) -> Review {
+    fn complete(
+        &self,
+        mut review: Review,
+        history: Option<&History>,
+        settled: &HashSet<String>,
+    ) -> Review {
         review.version = Review::VERSION;
         review.source = self.source.to_owned();
         review.settings = self.settings_hash();
         review.unread = self.document.unread.clone();
-        review.clauses = self.document.clauses.iter().map(ReadClause::from).collect();
+        review.clauses = ReadClause::all_of(self.document);
         match history {
-            Some(history) => history.compare(&mut review, self.commands),
+            Some(history) => history.compare(&mut review, settled, self.commands),
             None => crate::finding_id::assign(&mut review.findings, self.document, []),
         }
         review.follow(self.commands);

@@ -1,9 +1,10 @@
 //! The result of a review. Its JSON is a stored format: see [`Review::VERSION`].
 
-use reqreview_document::{Clause, ClauseId, ClauseKind};
+use reqreview_document::{Clause, ClauseId, ClauseKind, Document};
 use serde::{Deserialize, Serialize};
 
-use crate::{Finding, Severity, Usage};
+use crate::unfinished::Absent;
+use crate::{Finding, Severity, Unfinished, Usage};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Review {
@@ -37,6 +38,8 @@ pub struct Review {
     pub unfollowed_commands: Vec<UnfollowedCommand>,
     /// Keys of dismissals that ended when their clause changed.
     pub lapsed_commands: Vec<String>,
+    /// Only in an unverified review.
+    pub unfinished: Option<Unfinished>,
     /// `rules`, or a model such as `openai:gpt-5.5`.
     pub model: String,
     pub grader: Option<String>,
@@ -76,6 +79,26 @@ impl Review {
     pub fn is_final(&self) -> bool {
         self.status == Status::Verified
             || (self.status == Status::RulesOnly && self.fallback.is_none())
+    }
+
+    /// Whether it only stands in for the review that was asked for, and so never displaces an
+    /// earlier one as the start of the next.
+    pub fn is_stopgap(&self) -> bool {
+        !self.is_final() && self.status != Status::Unverified
+    }
+
+    /// Whether it is a model's, and says how far each of its parts was verified.
+    pub(crate) fn can_be_built_on(&self) -> bool {
+        self.status == Status::Verified || self.unfinished.is_some()
+    }
+
+    /// The open findings and the dismissed ones.
+    pub(crate) fn shown(&self) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().chain(self.dismissed.iter().map(|dismissal| &dismissal.finding))
+    }
+
+    pub(crate) fn absent(&self) -> impl Iterator<Item = &Absent> {
+        self.unfinished.iter().flat_map(|unfinished| &unfinished.absent)
     }
 }
 
@@ -120,12 +143,23 @@ pub struct ReadClause {
     pub text: String,
     pub line: Option<u32>,
     pub kind: ClauseKind,
+    /// The lead-in of its list, or else the heading above it.
+    pub under: Option<ClauseId>,
 }
 
-impl From<&Clause> for ReadClause {
-    fn from(clause: &Clause) -> Self {
-        Self { id: clause.id, text: clause.text.clone(), line: clause.line, kind: clause.kind }
+impl ReadClause {
+    pub fn all_of(document: &Document) -> Vec<Self> {
+        let read = |clause: &Clause| {
+            let &Clause { id, line, kind, .. } = clause;
+            Self { id, text: clause.text.clone(), line, kind, under: parent(document, clause) }
+        };
+        document.clauses.iter().map(read).collect()
     }
+}
+
+pub(crate) fn parent(document: &Document, clause: &Clause) -> Option<ClauseId> {
+    let mut headings = document.headings(clause).map(|heading| heading.id);
+    clause.lead_in.or_else(|| headings.find(|&id| id != clause.id))
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

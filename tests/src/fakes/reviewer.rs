@@ -9,6 +9,8 @@ use serde_json::{Map, Value, json};
 pub const FIRST_DRAFT: &str = "As first drafted";
 /// In the edge case of every finding that was written again.
 pub const REVISED: &str = "As revised";
+/// The heading under which no word of [`Reviewer::faults`] is faulted.
+pub const OUT_OF_SCOPE: &str = "Out of scope";
 
 /// By default it confirms the rules' candidates as high findings, finds no gap, and passes.
 #[derive(Debug, Default)]
@@ -103,7 +105,11 @@ impl Reviewer {
         let fault = |id: &str, kind: &str, span: Option<&str>, severity: Severity| json!({"kind": kind, "clauses": [id], "span": span, "severity": severity});
         let clauses =
             section(prompt, "Document").into_iter().filter_map(|line| line.split_once(' '));
-        let clauses = clauses.filter(|(id, _)| judged.contains(id));
+        let mut heading = "";
+        let clauses = clauses.filter(|(id, text)| {
+            heading = text.strip_prefix("# ").unwrap_or(heading);
+            judged.contains(id) && (self.faults.is_none() || heading != OUT_OF_SCOPE)
+        });
         if self.is_reference {
             let every_other = clauses.filter(|(id, _)| id.ends_with(['1', '3', '5', '7', '9']));
             let last_word = every_other.map(|(id, text)| (id, text.rsplit(' ').next()));

@@ -1,6 +1,7 @@
 //! Every accepted request ends in one answer at each destination, whatever fails.
 
 mod deadlines;
+mod dismissals;
 mod failures;
 mod formats;
 mod killed;
@@ -9,4 +10,5 @@ mod posts;
 mod repeats;
 mod serve;
 mod simulation;
+mod walk;
 mod world;

@@ -38,3 +38,17 @@ pub fn assert_one_split_review(texts: &[String], findings: usize) {
         assert_eq!(quotes, 1, "finding {number}");
     }
 }
+
+/// The id of the open finding whose title ends so.
+pub fn open_id(review: &str, title: &str) -> Option<String> {
+    let (_, after) = review.split_once(&format!("{title} · "))?;
+    Some(id_in(after))
+}
+
+pub fn dismissed_id(review: &str, title: &str) -> Option<String> {
+    review.lines().find(|line| line.contains(&format!("{title}, by "))).map(id_in)
+}
+
+fn id_in(text: &str) -> String {
+    text.chars().skip_while(|c| !c.is_alphanumeric()).take_while(char::is_ascii_hexdigit).collect()
+}

@@ -6,18 +6,27 @@ use serde_json::json;
 
 use crate::script::{REFUNDS, Script, numbered_clauses, read, spans};
 
-fn restless() -> Arc<Script> {
+pub fn restless() -> Arc<Script> {
+    Script::new(restless_reviewer())
+}
+
+pub fn restless_reviewer() -> Reviewer {
     let words =
         ["promptly", "quickly", "user-friendly"].map(|word| (word.to_owned(), Severity::High));
-    Script::new(Reviewer {
+    Reviewer {
         faults: Some(words.to_vec()),
         gaps: vec![Gap { topic: "double charge".into(), settled_by: "charged once".into() }],
         varies_wording: true,
         ..Reviewer::default()
-    })
+    }
 }
 
-async fn again(script: &Arc<Script>, previous: &Review, text: &str, replies: &[String]) -> Review {
+pub async fn again(
+    script: &Arc<Script>,
+    previous: &Review,
+    text: &str,
+    replies: &[String],
+) -> Review {
     let (document, standards, record) =
         (read(text), Standards::default(), Record::from(previous.clone()));
     let commands: Vec<Command> = (replies.iter().enumerate())
@@ -31,7 +40,7 @@ async fn again(script: &Arc<Script>, previous: &Review, text: &str, replies: &[S
 }
 
 /// Fixed, still open, new and dismissed.
-fn counts(review: &Review) -> [usize; 4] {
+pub fn counts(review: &Review) -> [usize; 4] {
     let change = review.change.as_ref().unwrap();
     let new = review.findings.iter().filter(|finding| change.new.contains(&finding.id)).count();
     [change.fixed.len(), review.findings.len() - new, new, review.dismissed.len()]
@@ -117,9 +126,10 @@ async fn dismissals_outlast_a_forced_review_that_finds_other_things() {
     let mut first = restless().review(REFUNDS).await;
     let reply = format!("dismiss {}, {}: agreed", first.findings[0].id, first.findings[2].id);
     let commands = [Command::parse(&reply, "the author", "1").unwrap()];
-    first.follow(&commands);
     let (document, standards) = (read(REFUNDS), Standards::default());
+    // The reply came after the review was stored.
     let record = Record::from(first.clone());
+    first.follow(&commands);
     let request = Request {
         previous: Some(&record),
         afresh: true,
@@ -140,8 +150,8 @@ async fn a_dismissal_does_not_pass_to_other_words_of_its_clause() {
         let faults = Some(vec![(word.to_owned(), Severity::High)]);
         Script::new(Reviewer { faults, ..Reviewer::default() })
     };
-    // Nothing carries over from an unverified review.
-    let first = Review { status: Status::Unverified, ..faulting("promptly").review(REFUNDS).await };
+    // Nothing carries over from the rules.
+    let first = Review { status: Status::RulesOnly, ..faulting("promptly").review(REFUNDS).await };
     let replies = [format!("dismiss {}: the contract sets it", first.findings[0].id)];
     for (word, is_dismissed) in [("paid promptly", true), ("paid", false)] {
         let second = again(&faulting(word), &first, REFUNDS, &replies).await;

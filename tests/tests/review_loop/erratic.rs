@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use crate::script::{Script, numbered_clauses, read};
 
-/// The edge cases of the findings that a complete verdict did not object to.
+/// What a complete verdict did not object to: findings by edge case, and clauses by text.
 type Passed = Arc<Mutex<HashSet<String>>>;
 
 fn erratic(seed: u64, passed: Passed) -> Arc<Script> {
@@ -70,6 +70,12 @@ fn spoil_verdict(random: &mut Rng, call: &Call, answer: &mut Value, passed: &Pas
     }
     let excused = target.is_some() && answer["criteria"].as_object().unwrap().len() == 3;
     if excused || answer["criteria"]["clarity"] == true {
+        let sound = ["Confirmed", "Background"].map(|title| section(&call.user, title).concat());
+        for (id, text) in section(&call.user, "Document").iter().filter_map(|l| l.split_once(' ')) {
+            if target.as_deref() != Some(id) && sound.join(" ").split(' ').any(|it| it == id) {
+                passed.lock().unwrap().insert(text.to_owned());
+            }
+        }
         for (label, json) in
             section(&call.user, "Findings").iter().filter_map(|l| l.split_once(' '))
         {
@@ -96,6 +102,9 @@ fn check(review: &Review, passed: &Passed) {
     assert_eq!(review.status == Status::Unverified, !review.unmet_criteria.is_empty());
     if review.status == Status::Verified {
         assert_eq!(faulted.len() + sound.len(), review.clauses.len());
+        for &&id in &sound {
+            assert!(passed.lock().unwrap().contains(&review.clause(id).unwrap().text));
+        }
         for finding in &review.findings {
             assert!(passed.lock().unwrap().contains(finding.edge_case.as_ref().unwrap()));
         }
@@ -106,12 +115,12 @@ fn check(review: &Review, passed: &Passed) {
 async fn no_mix_of_bad_answers_is_wrongly_verified() {
     let standards = Standards::default();
     let mut statuses = [0; 2];
-    for seed in 0..200 {
+    for seed in 0..150 {
         let (passed, mut random) = (Passed::default(), Rng::with_seed(seed));
         let script = erratic(seed, passed.clone());
         let mut clauses = numbered_clauses(random.usize(2..12));
         let mut previous = None;
-        for edit in 0..3 {
+        for edit in 0..5 {
             let document = read(&clauses.join("\n\n"));
             let request =
                 Request { previous: previous.as_ref(), ..Request::new("", &document, &standards) };
@@ -119,6 +128,9 @@ async fn no_mix_of_bad_answers_is_wrongly_verified() {
             check(&review, &passed);
             statuses[usize::from(review.status == Status::Verified)] += 1;
             previous = Some(Record::from(review));
+            if random.u8(..3) == 0 {
+                continue;
+            }
             let place = random.usize(..clauses.len());
             clauses[place] = clauses[place].replace("the ", &format!("every v{edit} "));
             clauses.swap(0, place);

@@ -1,10 +1,10 @@
 use std::sync::Arc;
 
-use reqreview_review::{ModelError, Purpose, Status};
-use reqreview_tests::fakes::reviewer::{FIRST_DRAFT, Grading, REVISED, Reviewer, section};
+use reqreview_review::{ModelError, Purpose, Status, Usage};
+use reqreview_tests::fakes::reviewer::{FIRST_DRAFT, Gap, Grading, REVISED, Reviewer, section};
 use serde_json::json;
 
-use crate::script::{REFUNDS, Script, spans, unmet};
+use crate::script::{REFUNDS, Script, is_clause_pass, spans, unmet};
 
 #[tokio::test]
 async fn only_the_rejected_finding_is_written_and_graded_again() {
@@ -160,4 +160,39 @@ async fn a_repeat_excuses_a_failed_criterion_only_if_the_review_passes_without_i
     let review = with_a_repeat(|_| false).review(&text).await;
     assert_eq!(review.status, Status::Unverified);
     assert!(unmet(&review).contains(&"clarity"));
+}
+
+#[tokio::test]
+async fn a_gap_that_the_reviser_drops_unasked_is_missed_by_the_grader() {
+    let gaps = vec![Gap { topic: "double charge".into(), settled_by: "charged once".into() }];
+    let reviewer = Reviewer { gaps, ..Reviewer::graded(Grading::RejectsFirstDraft) };
+    let script = Script::editing(reviewer, |call, answer| {
+        if call.purpose == Purpose::Revise {
+            answer["findings"] = json!([]);
+        } else if call.purpose == Purpose::Grade && !call.user.contains("double charge") {
+            answer["objections"] =
+                json!([{"target": "review", "criterion": "completeness", "reason": "Retries."}]);
+        }
+        Ok(())
+    });
+    let review = script.review("The service must retry a failed payment 3 times.").await;
+    assert_eq!((review.status, unmet(&review)), (Status::Unverified, vec!["completeness"]));
+}
+
+#[tokio::test]
+async fn a_gap_that_cites_a_clause_does_not_stand_in_for_its_review() {
+    for error in [ModelError::Refused(Usage::default()), ModelError::Malformed(Usage::default())] {
+        let gaps = vec![Gap { topic: "currency".into(), settled_by: "in euros".into() }];
+        let script =
+            Script::editing(Reviewer { gaps, ..Reviewer::default() }, move |call, answer| {
+                if is_clause_pass(call) {
+                    return Err(error.clone());
+                } else if call.purpose == Purpose::Draft {
+                    answer["findings"][0]["clauses"] = json!(["c1"]);
+                }
+                Ok(())
+            });
+        let review = script.review("Refunds must be paid promptly.").await;
+        assert_eq!((review.status, spans(&review)), (Status::Unverified, vec!["promptly"]));
+    }
 }

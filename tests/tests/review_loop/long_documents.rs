@@ -1,8 +1,10 @@
 use std::collections::BTreeSet;
 
-use reqreview_review::{Budget, ModelError, Purpose, Request, Standards, Status, Usage};
+use reqreview_review::{Budget, Call, ModelError, Purpose, Request, Standards, Status, Usage};
 use reqreview_tests::fakes::reviewer::{Reviewer, section};
+use serde_json::json;
 
+use crate::convergence::again;
 use crate::script::{Script, is_clause_pass, numbered_clauses, read, spans};
 
 #[tokio::test]
@@ -28,6 +30,53 @@ async fn tokens_grow_no_faster_than_the_document() {
         spent[0] * 4 < 15_489 && spent[1] < spent[0] * 10 && spent[2] < spent[1] * 10,
         "{spent:?}"
     );
+}
+
+#[tokio::test]
+async fn tokens_grow_no_faster_than_a_long_document_that_is_dense_with_findings() {
+    let mut spent = Vec::new();
+    for count in [400, 4_000] {
+        let text = numbered_clauses(count).join("\n\n");
+        let review = Script::new(Reviewer::reference()).review(&text).await;
+        assert_eq!(review.status, Status::Verified);
+        spent.push(review.usage.input_tokens);
+    }
+    assert!(spent[1] < spent[0] * 11, "{spent:?}");
+}
+
+#[tokio::test]
+async fn each_of_many_findings_is_checked_against_all_of_the_text() {
+    let mut clauses = numbered_clauses(600);
+    clauses[0] = "Only the first line answers it.".into();
+    let has_answer = |call: &Call| call.user.contains("c1 Only the first line");
+    let text = clauses.join("\n\n");
+    let script = Script::editing(Reviewer::reference(), move |call, answer| {
+        let asked = ["Findings", "Questions"].map(|title| section(&call.user, title)).concat();
+        let last = asked.iter().find(|line| line.contains("c599")).filter(|_| has_answer(call));
+        if call.purpose == Purpose::Revise {
+            answer["findings"] = json!([]);
+            answer["confirmed"] = json!(["c599"]);
+        } else if let Some((label, _)) = last.and_then(|line| line.split_once(' ')) {
+            answer["objections"] =
+                json!([{"target": label, "criterion": "answered", "reason": "See c1."}]);
+        }
+        Ok(())
+    });
+    let review = script.review(&text).await;
+    assert_eq!((review.status, spans(&review).len()), (Status::Verified, 299));
+
+    // Without the reading of the whole, the next review has every finding still to grade.
+    let blind = Script::editing(Reviewer::reference(), |call, _| {
+        let reads_all =
+            call.purpose == Purpose::Grade && section(&call.user, "Document").len() == 600;
+        if reads_all { Err(ModelError::Refused(Usage::default())) } else { Ok(()) }
+    });
+    let first = blind.review(&text).await;
+    let script = Script::new(Reviewer::default());
+    again(&script, &first, &text, &[]).await;
+    let graded = script.calls(Purpose::Grade);
+    let graded = graded.iter().flat_map(|call| section(&call.user, "Findings"));
+    assert_eq!(graded.count(), first.findings.len());
 }
 
 #[tokio::test]

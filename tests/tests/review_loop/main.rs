@@ -6,5 +6,7 @@ mod erratic;
 mod gates;
 mod grading;
 mod long_documents;
+mod moves;
+mod resuming;
 mod script;
 mod standards;

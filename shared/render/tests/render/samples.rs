@@ -32,7 +32,13 @@ pub fn empty() -> Review {
 pub fn add_clause(review: &mut Review, text: &str) -> ClauseId {
     let id = ClauseId::at(review.clauses.len());
     let line = u32::try_from(review.clauses.len() + 1).ok();
-    review.clauses.push(ReadClause { id, text: text.into(), line, kind: ClauseKind::Sentence });
+    review.clauses.push(ReadClause {
+        id,
+        text: text.into(),
+        line,
+        kind: ClauseKind::Sentence,
+        under: None,
+    });
     id
 }
 

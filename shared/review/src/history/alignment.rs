@@ -1,12 +1,12 @@
 //! Finds yesterday's clauses in today's document.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 
 use reqreview_document::{ClauseId, Document};
 
-use crate::Record;
 use crate::record::fingerprint;
 use crate::similarity::Trigrams;
+use crate::{Outline, ReadClause, Record};
 
 /// How many changed clauses on each side of its old place an edited clause is compared with.
 const REACH: usize = 50;
@@ -19,8 +19,10 @@ const MAX_HEIRS: usize = 2;
 pub(crate) struct Alignment {
     /// Today's clauses whose text the earlier document lacked, in order.
     pub changed: Vec<ClauseId>,
-    /// How many earlier clauses are no longer there word for word.
-    pub lost: usize,
+    /// Today's clauses whose text stood under another heading or lead-in.
+    pub moved: HashSet<ClauseId>,
+    /// Whether an earlier clause is gone with nothing in its place.
+    pub has_deletion: bool,
     /// By earlier position.
     kept: Vec<Option<ClauseId>>,
     rewordings: HashMap<ClauseId, Vec<ClauseId>>,
@@ -28,18 +30,39 @@ pub(crate) struct Alignment {
 
 impl Alignment {
     pub fn new(record: &Record, document: &Document) -> Self {
-        let mut places: HashMap<String, VecDeque<ClauseId>> = HashMap::new();
-        for clause in &document.clauses {
-            places.entry(fingerprint(&clause.text)).or_default().push_back(clause.id);
-        }
-        let kept: Vec<Option<ClauseId>> =
-            record.fingerprints.iter().map(|print| places.get_mut(print)?.pop_front()).collect();
-        let mut changed: Vec<ClauseId> = places.into_values().flatten().collect();
-        changed.sort_unstable();
-        let lost = kept.iter().filter(|place| place.is_none()).count();
-        let mut alignment = Self { changed, lost, kept, rewordings: HashMap::new() };
-        alignment.rewordings = alignment.find_rewordings(record, document);
-        alignment
+        let outline = Outline::of(&ReadClause::all_of(document));
+        let (before, now) = (record.outline.scopes(&outline), outline.scopes(&record.outline));
+        let prints: Vec<String> = document.clauses.iter().map(|it| fingerprint(&it.text)).collect();
+        let mut kept = vec![None; record.fingerprints.len()];
+        let mut changed: Vec<ClauseId> = document.clauses.iter().map(|clause| clause.id).collect();
+        // Pairs clauses with the same text and scope, and returns today's.
+        let mut pair = |before: &[u64], now: &[u64]| -> HashSet<ClauseId> {
+            let scope = |scopes: &[u64], index: usize| scopes.get(index).copied().unwrap_or(0);
+            let mut places: HashMap<(&str, u64), VecDeque<ClauseId>> = HashMap::new();
+            for id in &changed {
+                let key = (prints[id.index()].as_str(), scope(now, id.index()));
+                places.entry(key).or_default().push_back(*id);
+            }
+            let mut paired = HashSet::new();
+            for (index, place) in kept.iter_mut().enumerate().filter(|(_, it)| it.is_none()) {
+                let key = (record.fingerprints[index].as_str(), scope(before, index));
+                *place = places.get_mut(&key).and_then(VecDeque::pop_front);
+                paired.extend(*place);
+            }
+            changed.retain(|id| !paired.contains(id));
+            paired
+        };
+        pair(&before, &now);
+        let moved = pair(&[], &[]);
+        let lost: Vec<_> = lost(&kept).collect();
+        let has_deletion = lost.len() > changed.len()
+            || lost.iter().any(|(_, place)| changed.binary_search(place).is_err());
+        let rewordings = find_rewordings(&lost, &changed, record, document);
+        Self { changed, moved, has_deletion, kept, rewordings }
+    }
+
+    pub fn was_moved(&self, earlier: ClauseId) -> bool {
+        self.unchanged(earlier).is_some_and(|id| self.moved.contains(&id))
     }
 
     /// Where an earlier clause stands now, if its text is the same.
@@ -54,41 +77,44 @@ impl Alignment {
             _ => self.rewordings.get(&earlier).map_or(&[], Vec::as_slice),
         }
     }
+}
 
-    /// Only cited clauses keep their text in a record, and only they need an heir.
-    fn find_rewordings(
-        &self,
-        record: &Record,
-        document: &Document,
-    ) -> HashMap<ClauseId, Vec<ClauseId>> {
-        let trigrams: Vec<Trigrams> = self
-            .changed
-            .iter()
-            .map(|id| Trigrams::of(&document.clauses[id.index()].text))
+/// Each earlier clause that is no longer there word for word, and where it would stand if
+/// everything since the last unchanged one was edited.
+fn lost(kept: &[Option<ClauseId>]) -> impl Iterator<Item = (ClauseId, ClauseId)> {
+    let mut expected = 0;
+    kept.iter().enumerate().filter_map(move |(index, kept)| {
+        let place = kept.unwrap_or(ClauseId::at(expected));
+        expected = place.index() + 1;
+        kept.is_none().then_some((ClauseId::at(index), place))
+    })
+}
+
+/// Only cited clauses keep their text in a record, and only they need an heir.
+fn find_rewordings(
+    lost: &[(ClauseId, ClauseId)],
+    changed: &[ClauseId],
+    record: &Record,
+    document: &Document,
+) -> HashMap<ClauseId, Vec<ClauseId>> {
+    let trigrams: Vec<Trigrams> =
+        changed.iter().map(|id| Trigrams::of(&document.clauses[id.index()].text)).collect();
+    let mut rewordings = HashMap::new();
+    for &(earlier, place) in lost {
+        let Some(earlier) = record.review.clause(earlier) else { continue };
+        let wording = Trigrams::of(&earlier.text);
+        let middle = changed.partition_point(|&id| id < place);
+        let nearby = middle.saturating_sub(REACH)..changed.len().min(middle + REACH);
+        let mut scored: Vec<(f32, ClauseId)> = nearby
+            .map(|position| {
+                let id = changed[position];
+                let bonus = if id == place { SAME_PLACE_BONUS } else { 0.0 };
+                (wording.likeness(&trigrams[position]) + bonus, id)
+            })
+            .filter(|(score, _)| *score >= MIN_LIKENESS)
             .collect();
-        let mut rewordings = HashMap::new();
-        // Where the next clause would stand if everything since the last unchanged one was edited.
-        let mut expected = 0;
-        for (index, kept) in self.kept.iter().enumerate() {
-            let place = kept.map_or(expected, ClauseId::index);
-            expected = place + 1;
-            let (None, Some(earlier)) = (kept, record.review.clause(ClauseId::at(index))) else {
-                continue;
-            };
-            let wording = Trigrams::of(&earlier.text);
-            let middle = self.changed.partition_point(|id| id.index() < place);
-            let nearby = middle.saturating_sub(REACH)..self.changed.len().min(middle + REACH);
-            let mut scored: Vec<(f32, ClauseId)> = nearby
-                .map(|position| {
-                    let id = self.changed[position];
-                    let bonus = if id.index() == place { SAME_PLACE_BONUS } else { 0.0 };
-                    (wording.likeness(&trigrams[position]) + bonus, id)
-                })
-                .filter(|(score, _)| *score >= MIN_LIKENESS)
-                .collect();
-            scored.sort_by(|a, b| b.0.total_cmp(&a.0));
-            rewordings.insert(earlier.id, scored.iter().take(MAX_HEIRS).map(|s| s.1).collect());
-        }
-        rewordings
+        scored.sort_by(|a, b| b.0.total_cmp(&a.0));
+        rewordings.insert(earlier.id, scored.iter().take(MAX_HEIRS).map(|s| s.1).collect());
     }
+    rewordings
 }

@@ -32,7 +32,9 @@ pub(super) fn pass_on_ids<'a>(history: &History<'a>, findings: &mut [Finding]) -
             let heir = keys(earlier, &heirs, likeness).into_iter().find_map(|key| {
                 let mut candidates = waiting.get(&key)?.iter().copied();
                 // In a clause that has not changed, other words are another fault.
-                let may_move = !earlier.is_about_wording() || history.was_edited(earlier);
+                let may_move = !earlier.is_about_wording()
+                    || history.was_edited(earlier)
+                    || history.was_moved(earlier);
                 candidates.find(|&index| {
                     findings[index].id.is_empty()
                         && spans_the_same(earlier, &heirs, &findings[index])

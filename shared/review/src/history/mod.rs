@@ -3,13 +3,16 @@
 mod alignment;
 mod matching;
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use reqreview_document::{ClauseId, Document};
 
 pub(crate) use alignment::Alignment;
 
-use crate::{Change, Command, Finding, FixedFinding, Request, Review, Status, finding_id, kind};
+use crate::unfinished::{Absent, Cause};
+use crate::{
+    Change, Command, Finding, FixedFinding, Record, Request, Review, Status, finding_id, kind,
+};
 
 pub(crate) struct History<'a> {
     pub previous: &'a Review,
@@ -17,31 +20,48 @@ pub(crate) struct History<'a> {
     /// Whether the earlier findings stand without being drafted again.
     pub carries_over: bool,
     document: &'a Document,
+    /// The ids that are dismissed, by today's commands too.
+    dismissed: HashSet<&'a str>,
+    /// By id.
+    absent: HashMap<&'a str, Cause>,
+    stopgap: Option<Box<Self>>,
 }
 
 impl<'a> History<'a> {
     pub fn new(request: &Request<'a>) -> Option<Self> {
-        let record = request.previous?;
+        let history = Self::of(request.previous?, request);
+        let stopgap = request.stopgap.map(|record| Box::new(Self::of(record, request)));
+        Some(Self { stopgap, ..history })
+    }
+
+    fn of(record: &'a Record, request: &Request<'a>) -> Self {
         let previous = &record.review;
-        Some(Self {
+        Self {
             previous,
             alignment: Alignment::new(record, request.document),
             carries_over: !request.afresh
-                && previous.status == Status::Verified
+                && previous.can_be_built_on()
                 && previous.settings == request.settings_hash(),
             document: request.document,
-        })
+            dismissed: previous.dismissed_by(request.commands),
+            absent: previous.absent().map(|it| (&*it.finding.id, it.cause)).collect(),
+            stopgap: None,
+        }
     }
 
-    /// The earlier findings, dismissed ones too.
+    /// The earlier findings: open, dismissed, and absent from an unverified review.
     pub fn findings(&self) -> impl Iterator<Item = &'a Finding> + use<'a> {
-        let dismissed = self.previous.dismissed.iter().map(|dismissal| &dismissal.finding);
-        self.previous.findings.iter().chain(dismissed)
+        self.previous.shown().chain(self.previous.absent().map(|absent| &absent.finding))
     }
 
-    /// An earlier finding with today's clause ids, unless the text that it faults has changed.
+    pub fn is_dismissed(&self, earlier: &Finding) -> bool {
+        self.dismissed.contains(&*earlier.id)
+    }
+
+    /// An earlier finding with today's clause ids, unless it must be made again.
     pub fn carried(&self, earlier: &Finding) -> Option<Finding> {
-        if earlier.kind != kind::GAP && self.was_edited(earlier) {
+        let is_stale = self.was_edited(earlier) || self.was_moved(earlier);
+        if (is_stale && earlier.kind != kind::GAP) || self.absent.contains_key(&*earlier.id) {
             return None;
         }
         let clauses = self.relocated(earlier);
@@ -58,38 +78,79 @@ impl<'a> History<'a> {
     }
 
     fn was_edited(&self, earlier: &Finding) -> bool {
-        earlier.clauses.iter().any(|&id| self.alignment.unchanged(id).is_none())
+        self.absent.get(&*earlier.id) == Some(&Cause::Edited)
+            || earlier.clauses.iter().any(|&id| self.alignment.unchanged(id).is_none())
+    }
+
+    /// A dismissal is of the words, so a dismissed finding goes wherever they do.
+    fn was_moved(&self, earlier: &Finding) -> bool {
+        !self.is_dismissed(earlier)
+            && earlier.clauses.iter().any(|&id| self.alignment.was_moved(id))
     }
 
     /// Gives surviving faults their earlier ids and new ones their own, and records the difference.
-    pub fn compare(&self, review: &mut Review, commands: &[Command]) {
+    /// `settled` has the ids of the earlier findings that the grader agrees are answered.
+    pub fn compare(&self, review: &mut Review, settled: &HashSet<String>, commands: &[Command]) {
         let gone = matching::pass_on_ids(self, &mut review.findings);
-        let earlier_ids: HashSet<&str> = self.findings().map(|finding| &*finding.id).collect();
-        finding_id::assign(&mut review.findings, self.document, earlier_ids.iter().copied());
-
-        let reworded = self.findings().filter(|f| f.kind != kind::GAP && self.was_edited(f));
-        let reworded: HashSet<&str> = reworded.map(|finding| &*finding.id).collect();
-        let mut lapsed: BTreeSet<String> = self.previous.lapsed_commands.iter().cloned().collect();
-        lapsed.extend(commands.iter().flat_map(|command| command.keys_for(&reworded)));
-        review.lapsed_commands = lapsed.into_iter().collect();
+        if let Some(stopgap) = &self.stopgap {
+            matching::pass_on_ids(stopgap, &mut review.findings);
+        }
+        let retired = self.oldest_first().flat_map(Self::findings).map(|finding| &*finding.id);
+        finding_id::assign(&mut review.findings, self.document, retired);
+        review.lapsed_commands = self.lapsed(commands);
 
         if !self.is_comparable_with(review) {
             return;
         }
-        // A model that reads afresh may simply overlook a fault. That is no fix.
-        let was_checked = self.carries_over
-            || (review.status == Status::RulesOnly && review.settings == self.previous.settings);
-        let fixed = gone
-            .into_iter()
-            .filter(|finding| review.is_final() && (was_checked || self.was_edited(finding)))
-            .map(|finding| FixedFinding {
-                id: finding.id.clone(),
-                kind: finding.kind.clone(),
-                about: finding.span.clone().or_else(|| finding.topic.clone()),
-            });
+        let has_same_rules =
+            review.status == Status::RulesOnly && review.settings == self.previous.settings;
+        let cause = |earlier: &Finding| match self.absent.get(&*earlier.id) {
+            _ if self.was_edited(earlier) => Cause::Edited,
+            _ if has_same_rules || settled.contains(&earlier.id) => Cause::Settled,
+            _ if self.carries_over && self.was_moved(earlier) => Cause::Settled,
+            cause => cause.copied().unwrap_or(Cause::Dropped),
+        };
+        let is_fixed = |earlier: &&&Finding| review.is_final() && cause(earlier) != Cause::Dropped;
+        let fixed = gone.iter().filter(is_fixed).map(|finding| FixedFinding {
+            id: finding.id.clone(),
+            kind: finding.kind.clone(),
+            about: finding.span.clone().or_else(|| finding.topic.clone()),
+        });
+        let earlier_ids: HashSet<&str> = self.findings().map(|finding| &*finding.id).collect();
         let ids = review.findings.iter().map(|finding| finding.id.clone());
         let new = ids.filter(|id| !earlier_ids.contains(id.as_str())).collect();
         review.change = Some(Change { fixed: fixed.collect(), new });
+        if let Some(unfinished) = &mut review.unfinished {
+            let absent = |earlier| Absent { finding: self.trace(earlier), cause: cause(earlier) };
+            unfinished.absent = gone.into_iter().map(absent).collect();
+        }
+    }
+
+    fn oldest_first(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(self.stopgap.as_deref())
+    }
+
+    /// The keys of the dismissals whose clause has changed since a review last had their finding.
+    fn lapsed(&self, commands: &[Command]) -> Vec<String> {
+        let (mut lapsed, mut reworded) = (BTreeSet::new(), HashSet::new());
+        for history in self.oldest_first() {
+            lapsed.extend(history.previous.lapsed_commands.iter().cloned());
+            for finding in history.findings() {
+                if finding.kind != kind::GAP && history.was_edited(finding) {
+                    reworded.insert(&*finding.id);
+                } else {
+                    reworded.remove(&*finding.id);
+                }
+            }
+        }
+        lapsed.extend(commands.iter().flat_map(|command| command.keys_for(&reworded)));
+        lapsed.into_iter().collect()
+    }
+
+    /// What it takes to know an earlier finding again.
+    fn trace(&self, earlier: &Finding) -> Finding {
+        let Finding { id, kind, span, topic, .. } = earlier.clone();
+        Finding { id, kind, span, topic, clauses: self.relocated(earlier), ..Finding::default() }
     }
 
     /// Counts of fixed and new mean nothing between a model's review and the rules'.

@@ -14,6 +14,8 @@ pub(super) const COMPLETENESS: &str = "completeness";
 pub(super) struct Draft {
     /// A finding's label is its position: `f1`, `f2`, …
     pub findings: Vec<Part<Finding>>,
+    /// How many of `findings`, from the first, came from an earlier review.
+    pub carried: usize,
     /// Every clause that must be accounted for.
     pub clauses: BTreeMap<ClauseId, Part<Standing>>,
     pub summary: Part<String>,
@@ -28,11 +30,18 @@ pub(super) struct Draft {
     pub owed_passes: usize,
     /// Whether the model failed a revision for good, so that asking again would only add waiting.
     pub revisions_failed: bool,
-    /// For each settled finding, the window whose text settles it.
-    pub settled_in: BTreeMap<usize, usize>,
-    /// Clauses whose call failed for good.
+    /// By position, the earlier findings that the reviewer calls answered and no grader disputes.
+    pub claims: BTreeMap<usize, Claim>,
+    /// Clauses that no call has judged, and none will.
     pub abandoned: HashSet<ClauseId>,
     pub grading_error: Option<String>,
+}
+
+pub(super) struct Claim {
+    /// Whose text settles the finding.
+    pub window: usize,
+    /// What the finding returns to when the claim fails.
+    pub stage: Stage,
 }
 
 pub(super) struct Part<T> {
@@ -82,6 +91,13 @@ impl<T> Part<T> {
     }
 }
 
+impl Part<Finding> {
+    /// Whether it is an earlier review's, and still stands. Only those have an id yet.
+    pub fn is_carried(&self) -> bool {
+        !self.value.id.is_empty() && self.stands()
+    }
+}
+
 impl Draft {
     pub fn new(brief: &Brief) -> Self {
         let (document, standards) = (brief.request.document, brief.request.standards);
@@ -91,6 +107,7 @@ impl Draft {
         let windows = brief.excerpts.windows.iter();
         Self {
             findings: Vec::new(),
+            carried: 0,
             clauses: clauses.collect(),
             summary: Part::new(String::new(), Stage::Unwritten),
             coverage: windows.map(|_| Part::new((), Stage::Unwritten)).collect(),
@@ -100,7 +117,7 @@ impl Draft {
             drafting_error: None,
             owed_passes: 0,
             revisions_failed: false,
-            settled_in: BTreeMap::new(),
+            claims: BTreeMap::new(),
             abandoned: HashSet::new(),
             grading_error: None,
         }
@@ -131,6 +148,24 @@ impl Draft {
                 && part.value.severity >= finding.severity
                 && part.value.clauses.iter().any(|id| finding.clauses.contains(id))
         })
+    }
+
+    /// Keeps open an earlier finding that the reviewer called answered.
+    pub fn unsettle(&mut self, index: usize) {
+        if let Some(claim) = self.claims.remove(&index) {
+            self.findings[index].stage = claim.stage;
+        }
+    }
+
+    /// Whether an earlier review's finding stands on the same words.
+    pub fn was_carried_over(&self, finding: &Finding) -> bool {
+        finding.is_about_wording()
+            && self.findings[..self.carried].iter().any(|part| {
+                part.is_carried()
+                    && part.value.clauses.first() == finding.clauses.first()
+                    && part.value.is_about_wording()
+                    && part.value.faults_same_words(finding)
+            })
     }
 
     /// The position of the finding with this label.

@@ -97,6 +97,8 @@ fn instructions(brief: &Brief, draft: &Draft, task: &Task, is_excerpt: bool) -> 
         task.summarises.then(|| prompts::SUMMARY.fill([])),
         is_excerpt.then(|| prompts::EXCERPT.fill([])),
         draft.recheck.as_ref().map(|_| prompts::RECHECK.fill([])),
+        (walk.and(draft.recheck.as_ref()).filter(|recheck| recheck.admits_any_gap))
+            .map(|_| prompts::ANY_GAP.fill([])),
         task.is_revision.then(|| prompts::REVISE.fill([])),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join("\n") + &message::team_instructions(brief)

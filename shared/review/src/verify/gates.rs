@@ -87,17 +87,6 @@ pub(super) fn check(drafted: DraftFinding, brief: &Brief) -> (Finding, Vec<Unmet
     (finding, failures)
 }
 
-/// Equal for two findings that say the same thing.
-pub(super) fn identity(finding: &Finding) -> String {
-    let mut clauses = finding.clauses.clone();
-    clauses.sort_unstable();
-    match &finding.span {
-        _ if finding.kind == kind::GAP => finding.topic_key(),
-        Some(span) if finding.is_about_wording() => format!("{:?} {span}", finding.clauses.first()),
-        _ => format!("{clauses:?} {}", finding.kind),
-    }
-}
-
 /// The clause's own spelling of a span. Models change letter case, quotes and dashes as they copy.
 fn locate<'a>(span: &str, clause: &'a str) -> Option<&'a str> {
     if let Some(start) = clause.find(span) {

@@ -5,7 +5,8 @@ use std::collections::{HashMap, HashSet};
 use reqreview_document::ClauseId;
 
 use super::answers::{DraftAnswer, DraftFinding, filled};
-use super::draft::{COMPLETENESS, Draft, Part, Stage, Standing};
+use super::draft::{COMPLETENESS, Claim, Draft, Part, Stage, Standing};
+use super::grading::{ANSWERED, REPEAT};
 use super::plan::Task;
 use super::{Brief, gates, is_worth_repeating};
 use crate::{Finding, ModelError, UnmetCriterion, kind, rules};
@@ -22,7 +23,7 @@ impl Draft {
         answers: Vec<Result<DraftAnswer, ModelError>>,
     ) -> Vec<Task> {
         let standing = self.findings.iter().filter(|part| part.stands());
-        let mut said: HashSet<String> = standing.map(|part| gates::identity(&part.value)).collect();
+        let mut said: HashSet<String> = standing.map(|part| part.value.key()).collect();
         let mut retries = Vec::new();
         for (task, answer) in tasks.into_iter().zip(answers) {
             match answer {
@@ -41,9 +42,12 @@ impl Draft {
         retries
     }
 
-    fn abandon(&mut self, task: &Task) {
-        self.abandoned.extend(&task.clauses);
-        self.revisions_failed |= task.is_revision;
+    pub fn abandon(&mut self, task: &Task) {
+        if task.is_revision {
+            self.revisions_failed = true;
+        } else {
+            self.abandoned.extend(&task.clauses);
+        }
     }
 
     fn take_answer(
@@ -67,10 +71,10 @@ impl Draft {
         }
         for label in &answer.settled {
             if let (Some(pass), Some(index)) = (&task.whole, self.labelled(label))
-                && !self.findings[index].value.id.is_empty()
+                && self.findings[index].is_carried()
             {
-                self.findings[index].stage = Stage::Settled;
-                self.settled_in.insert(index, pass.window);
+                let stage = std::mem::replace(&mut self.findings[index].stage, Stage::Settled);
+                self.claims.insert(index, Claim { window: pass.window, stage });
             }
         }
         let lists =
@@ -86,6 +90,9 @@ impl Draft {
         for drafted in answer.findings {
             faulted.extend(self.take_finding(brief, task, drafted, &cleared, said));
         }
+        for &index in &task.findings {
+            self.check_withdrawal(brief, index);
+        }
         for id in task.clauses.iter().filter(|id| !faulted.contains(id)) {
             let part = self.clauses.get_mut(id).expect("a task's clauses come from the draft");
             let is_binding = || rules::is_binding(&brief.request.document.clauses[id.index()]);
@@ -99,6 +106,21 @@ impl Draft {
                     );
                 }
                 Some(&standing) => part.write(standing),
+            }
+        }
+    }
+
+    /// The grader found nothing missed while it took this finding as reported. When the reviser
+    /// drops it unasked, the grader must look again.
+    fn check_withdrawal(&mut self, brief: &Brief, index: usize) {
+        let Part { value, stage, objections } = &self.findings[index];
+        let is_wrong = |it: &UnmetCriterion| [ANSWERED, REPEAT].contains(&&*it.criterion);
+        if *stage == Stage::Withdrawn && !objections.last().is_some_and(is_wrong) {
+            let home = value.clauses.first().map(|&id| brief.excerpts.window_of(id));
+            for (window, coverage) in self.coverage.iter_mut().enumerate() {
+                if coverage.stands() && home.is_none_or(|home| home == window) {
+                    coverage.write(());
+                }
             }
         }
     }
@@ -138,7 +160,7 @@ impl Draft {
         let is_cited_well = !finding.clauses.is_empty() || finding.kind == kind::GAP;
         if (is_cited_well && !self.is_under_review(&finding))
             || self.was_carried_over(&finding)
-            || (failures.is_empty() && !said.insert(gates::identity(&finding)))
+            || (failures.is_empty() && !said.insert(finding.key()))
         {
             return faulted;
         }
@@ -155,18 +177,6 @@ impl Draft {
             part.reject(&failure.criterion, failure.reason);
         }
         faulted
-    }
-
-    /// Whether an earlier review's finding stands on the same words. Those come first, with ids.
-    fn was_carried_over(&self, finding: &Finding) -> bool {
-        let mut carried = self.findings.iter().take_while(|part| !part.value.id.is_empty());
-        finding.is_about_wording()
-            && carried.any(|part| {
-                part.value.clauses.first() == finding.clauses.first()
-                    && part.stands()
-                    && part.value.is_about_wording()
-                    && part.value.faults_same_words(finding)
-            })
     }
 
     fn is_under_review(&self, finding: &Finding) -> bool {

@@ -1,6 +1,7 @@
 //! The verification loop: draft, gates, grader, and revision of what failed.
 
 mod answers;
+mod batch;
 mod citations;
 mod draft;
 mod drafting;
@@ -15,15 +16,17 @@ mod plan;
 mod recheck;
 mod schema;
 
+use std::collections::HashSet;
+
 use citations::Citations;
-use draft::Draft;
+use draft::{Draft, Stage};
 use excerpt::Excerpts;
 pub(crate) use grading::is_built_in_criterion;
 use message::Context;
 use meter::Meter;
 
 use crate::history::History;
-use crate::{Finding, ModelError, Models, Request, Review, Status, rules};
+use crate::{Finding, ModelError, Models, Request, Review, rules};
 
 /// What every call of one review is built from.
 struct Brief<'a> {
@@ -35,11 +38,12 @@ struct Brief<'a> {
     citations: Citations<'a>,
 }
 
+/// Also returns the ids of the earlier findings that the grader agrees are answered.
 pub(crate) async fn run(
     request: &Request<'_>,
     models: &Models,
     history: Option<&History<'_>>,
-) -> Result<Review, ModelError> {
+) -> Result<(Review, HashSet<String>), ModelError> {
     let brief = Brief {
         request,
         excerpts: Excerpts::new(request.document),
@@ -48,8 +52,8 @@ pub(crate) async fn run(
         citations: Citations::new(request.document),
     };
     let mut draft = Draft::new(&brief);
-    match history.filter(|history| history.previous.status == Status::Verified) {
-        Some(history) if history.carries_over => recheck::carry_over(&mut draft, history),
+    match history.filter(|history| history.previous.can_be_built_on()) {
+        Some(history) if history.carries_over => recheck::carry_over(&brief, &mut draft, history),
         Some(history) => recheck::keep_dismissed(&mut draft, history),
         None => {}
     }
@@ -62,11 +66,11 @@ pub(crate) async fn run(
         let calls = if round == 0 { meter.admit(calls)? } else { calls.collect() };
         revisions += u32::from(round > 0 && !calls.is_empty());
         let answers = meter.ask_all(models.reviewer.as_ref(), &calls).await;
-        let retries = draft.take_in(&brief, tasks, answers);
+        let retries = draft.take_in(&brief, std::mem::take(&mut tasks), answers);
         if draft.missing.is_some() {
             break;
         }
-        let batches = grading::batches(&brief, &draft);
+        let batches = batch::all(&brief, &draft);
         let calls: Vec<_> = batches.iter().map(|batch| batch.call(&brief, &draft)).collect();
         let verdicts = meter.ask_all(models.grader.as_ref(), &calls).await;
         let grades_again = grading::apply(&brief, &mut draft, &batches, verdicts);
@@ -81,15 +85,20 @@ pub(crate) async fn run(
     if let (false, Some(error)) = (draft.has_answer, &draft.drafting_error) {
         return Err(error.clone());
     }
+    tasks.iter().for_each(|task| draft.abandon(task));
+    let claimed = draft.claims.keys().map(|&index| &draft.findings[index]);
+    let settled = claimed.filter(|part| part.stage == Stage::Withdrawn);
+    let settled = settled.map(|part| part.value.id.clone()).collect();
     let (calls, usage) = meter.spent();
-    Ok(Review {
+    let review = Review {
         model: models.reviewer.name().to_owned(),
         grader: Some(models.grader.name().to_owned()),
         revisions,
         calls,
         usage,
         ..outcome::review(&brief, draft)
-    })
+    };
+    Ok((review, settled))
 }
 
 /// Whether asking again may help. Providers have already retried their passing faults.

@@ -1,12 +1,12 @@
 //! Turns the last state of a draft into a review that claims no more than was checked.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use reqreview_document::ClauseId;
 
 use super::Brief;
 use super::draft::{COMPLETENESS, Draft, Part, Stage, Standing};
-use crate::{Finding, Review, Status, UnmetCriterion};
+use crate::{Finding, Review, Status, Unfinished, UnmetCriterion};
 
 /// Reasons given for one criterion; the rest are counted.
 const MAX_REASONS: usize = 3;
@@ -21,8 +21,8 @@ pub(super) fn review(brief: &Brief, mut draft: Draft) -> Review {
     }
     let unmet_criteria = unmet_criteria(brief, &draft);
     // Without the grader's word, an earlier finding stays open.
-    for part in draft.findings.iter_mut().filter(|part| part.stage == Stage::Settled) {
-        part.stage = Stage::Accepted;
+    for index in Vec::from_iter(draft.findings_at(Stage::Settled)) {
+        draft.unsettle(index);
     }
     let accepted_as = |standing: Standing| -> Vec<ClauseId> {
         let sound = draft.unfaulted().filter(|(_, part)| part.stands() && part.value == standing);
@@ -43,6 +43,7 @@ pub(super) fn review(brief: &Brief, mut draft: Draft) -> Review {
         review.missing = Some("No sentence says what a system must do.".to_owned());
     }
     add_rules_for_unread_clauses(brief, &draft, &mut review);
+    review.unfinished = (review.status == Status::Unverified).then(|| unfinished(&draft, &review));
     if let dropped @ 1.. = draft.findings_at(Stage::Rejected).count() {
         review
             .notes
@@ -60,20 +61,53 @@ pub(super) fn review(brief: &Brief, mut draft: Draft) -> Review {
     review
 }
 
-/// The clauses that no usable answer covers.
-fn unread_clauses(draft: &Draft) -> Vec<ClauseId> {
-    let rejected = draft.findings_at(Stage::Rejected);
-    let drafted: HashSet<&ClauseId> =
-        rejected.flat_map(|index| &draft.findings[index].value.clauses).collect();
+/// The clauses that no usable answer covers. A gap that cites one says nothing of its wording.
+fn unread_clauses(draft: &Draft) -> HashSet<ClauseId> {
+    let drafted: HashSet<ClauseId> = cited_by_rejected(draft).collect();
     let unwritten = draft.unfaulted().filter(|(_, part)| part.stage == Stage::Unwritten);
-    unwritten.map(|(id, _)| id).filter(|id| !drafted.contains(id)).collect()
+    let unwritten = unwritten.map(|(id, _)| id).filter(|id| !drafted.contains(id));
+    unwritten.chain(draft.abandoned.iter().copied()).collect()
+}
+
+fn cited_by_rejected(draft: &Draft) -> impl Iterator<Item = ClauseId> {
+    let rejected = draft.findings_at(Stage::Rejected);
+    rejected.flat_map(|index| draft.findings[index].value.clauses.iter().copied())
+}
+
+fn unfinished(draft: &Draft, review: &Review) -> Unfinished {
+    let clauses_where = |has_stage: fn(Stage) -> bool| {
+        draft.unfaulted().filter(move |(_, part)| has_stage(part.stage)).map(|(id, _)| id)
+    };
+    let unjudged: BTreeSet<ClauseId> =
+        (clauses_where(|stage| matches!(stage, Stage::Unwritten | Stage::Rejected)))
+            .chain(cited_by_rejected(draft))
+            .chain(draft.abandoned.iter().copied())
+            .collect();
+    let accepted = draft.findings_at(Stage::Accepted);
+    let graded: HashSet<&Finding> = accepted.map(|index| &draft.findings[index].value).collect();
+    let ungraded = review.findings.iter().filter(|finding| !graded.contains(finding));
+    let recheck = draft.recheck.as_ref();
+    Unfinished {
+        is_whole: recheck.is_none_or(|it| it.is_whole),
+        edited: recheck.iter().flat_map(|it| &it.edited).copied().collect(),
+        admits_any_gap: recheck.is_none_or(|it| it.admits_any_gap),
+        unjudged: unjudged.into_iter().collect(),
+        ungraded_clauses: clauses_where(|stage| stage == Stage::Drafted).collect(),
+        ungraded_findings: ungraded.map(Finding::key).collect(),
+        absent: Vec::new(),
+    }
 }
 
 fn add_rules_for_unread_clauses(brief: &Brief, draft: &Draft, review: &mut Review) {
-    let unread: HashSet<ClauseId> = unread_clauses(draft).into_iter().collect();
-    let is_on_unread = |finding: &&Finding| finding.clauses.iter().all(|id| unread.contains(id));
+    let unread = unread_clauses(draft);
+    let said: HashSet<String> = review.findings.iter().map(Finding::key).collect();
+    let is_needed = |finding: &&Finding| {
+        finding.clauses.iter().all(|id| unread.contains(id))
+            && !said.contains(&finding.key())
+            && !draft.was_carried_over(finding)
+    };
     let before = review.findings.len();
-    review.findings.extend(brief.candidates.iter().filter(is_on_unread).cloned());
+    review.findings.extend(brief.candidates.iter().filter(is_needed).cloned());
     if review.findings.len() > before {
         let note = "Where the model reviewed nothing, the findings are the pattern rules'.";
         review.notes.push(note.to_owned());
@@ -103,8 +137,8 @@ fn unmet_criteria(brief: &Brief, draft: &Draft) -> Vec<UnmetCriterion> {
     let because =
         |cause: Option<String>| cause.map(|cause| format!(": {cause}")).unwrap_or_default();
     let cause = because(draft.drafting_error.as_ref().map(ToString::to_string));
-    if let unread @ [_, ..] = unread_clauses(draft).as_slice() {
-        let (count, all) = (unread.len(), draft.clauses.len());
+    if let count @ 1.. = unread_clauses(draft).len() {
+        let all = draft.clauses.len();
         add(COMPLETENESS, format!("The model did not review {count} of {all} clauses{cause}."));
     }
     if draft.owed_passes > 0 {

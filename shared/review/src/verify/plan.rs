@@ -78,8 +78,9 @@ pub(super) fn first_round(brief: &Brief, draft: &Draft) -> Vec<Task> {
     }
     let unjudged = draft.clauses.iter().filter(|(_, part)| part.stage == Stage::Unwritten);
     let clauses: Vec<ClauseId> = unjudged.map(|(&id, _)| id).collect();
-    let walks = if clauses.len() > CLAUSES_FOR_ONE_WALK { 2 } else { 1 };
-    let gap_limit = MAX_GAPS_A_CALL.min(3 + clauses.len() / 6);
+    let news = draft.recheck.as_ref().map_or(clauses.len(), |recheck| recheck.changed.len());
+    let walks = if news > CLAUSES_FOR_ONE_WALK { 2 } else { 1 };
+    let gap_limit = MAX_GAPS_A_CALL.min(3 + news / 6);
     // The passes over the whole write the most, so they start first.
     let mut tasks = Vec::new();
     for window in 0..brief.excerpts.windows.len() {

@@ -1,0 +1,71 @@
+//! What each clause stands under. The same words mean something else under another heading.
+
+use std::collections::{BTreeMap, HashMap};
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use reqreview_document::{ClauseId, ClauseKind};
+use serde::{Deserialize, Serialize};
+
+use crate::ReadClause;
+use crate::record::fingerprint;
+
+/// A document's structure, without its text.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Outline {
+    /// For each clause, in order: see [`ReadClause::under`].
+    parents: Vec<Option<ClauseId>>,
+    /// A fingerprint of each clause that is a parent.
+    names: BTreeMap<ClauseId, String>,
+    /// The name of a heading that stands above all of the text, and so sets no part of it apart.
+    title: Option<String>,
+}
+
+impl Outline {
+    pub(crate) fn of(clauses: &[ReadClause]) -> Self {
+        let is_heading = |clause: &ReadClause| clause.kind == ClauseKind::Heading;
+        let mut uses: HashMap<&str, usize> = HashMap::new();
+        for heading in clauses.iter().filter(|clause| is_heading(clause)) {
+            *uses.entry(unnumbered(&heading.text)).or_default() += 1;
+        }
+        // Moving a section renumbers the others. But only the number tells "1.5 GB" from "2.5 GB".
+        let name = |clause: &ReadClause| match unnumbered(&clause.text) {
+            words if is_heading(clause) && uses[words] == 1 => fingerprint(words),
+            _ => fingerprint(&clause.text),
+        };
+        let mut names = BTreeMap::new();
+        for parent in clauses.iter().filter_map(|clause| clauses.get(clause.under?.index())) {
+            names.entry(parent.id).or_insert_with(|| name(parent));
+        }
+        let title = clauses.split_first().filter(|(first, rest)| {
+            is_heading(first) && rest.iter().all(|clause| clause.under.is_some())
+        });
+        let parents = clauses.iter().map(|clause| clause.under).collect();
+        Self { parents, names, title: title.map(|(first, _)| name(first)) }
+    }
+
+    /// For each clause, a number that equals one of `other`'s when both stand under the same chain
+    /// of headings and lead-ins. The two documents' titles are left out.
+    pub(crate) fn scopes(&self, other: &Self) -> Vec<u64> {
+        let is_title =
+            |name: Option<&String>| [&self.title, &other.title].map(Option::as_ref).contains(&name);
+        let mut scopes: Vec<u64> = Vec::with_capacity(self.parents.len());
+        for parent in &self.parents {
+            let above = parent.and_then(|id| scopes.get(id.index()).copied()).unwrap_or_default();
+            let name = parent.and_then(|id| self.names.get(&id));
+            scopes.push(if name.is_none() || is_title(name) {
+                above
+            } else {
+                let mut hasher = DefaultHasher::new();
+                (above, name).hash(&mut hasher);
+                hasher.finish()
+            });
+        }
+        scopes
+    }
+}
+
+/// `Limits` for `4.2 Limits`.
+fn unnumbered(heading: &str) -> &str {
+    let is_number = |word: &str| word.chars().all(|c| c.is_ascii_digit() || ".)".contains(c));
+    heading.split_once(' ').filter(|(word, _)| is_number(word)).map_or(heading, |(_, rest)| rest)
+}
