@@ -36,6 +36,7 @@ enum Command {
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> ExitCode {
+    reqreview_document::isolate_pdf_reading();
     let outcome = match Cli::parse().command {
         Command::Review(args) => review::run(args).await,
         Command::Rules(args) => rules::run(args),

@@ -22,6 +22,7 @@ const RETRY_SOON: Duration = Duration::from_secs(2);
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<(), Error> {
+    reqreview_document::isolate_pdf_reading();
     let (queue, secret) = reqreview_aws::start(SECRET_TIME_TO_LIVE).await?;
     let standards = Standards::parse(include_str!("../../../reqreview.toml"))?;
     let function = lambda_runtime::Config::from_env().function_name;

@@ -169,3 +169,12 @@ async fn a_binary_file_on_standard_input_is_asked_for_its_name() {
     let run = Run::of(shell.command("review -"), "%PDF-1.7\n\0").await;
     assert!(run.code == 2 && run.stderr.contains("--stdin-name spec.pdf"), "{run:?}");
 }
+
+#[tokio::test]
+async fn a_pdf_that_takes_too_much_memory_is_refused_and_the_next_file_is_reviewed() {
+    let shell = Shell::new();
+    shell.write("greedy.pdf", reqreview_tests::files::greedy_pdf());
+    let run = shell.json("greedy.pdf spec.md").await;
+    assert_eq!(run.each("status"), ["not_reviewable", "rules_only"]);
+    assert!(run.code == 2 && run.stderr.contains("MB of memory"), "{run:?}");
+}

@@ -171,6 +171,8 @@ async fn a_file_that_cannot_be_opened_is_named_with_the_cause() {
     );
     let no_text_layer = team.slack.add_file("paper.pdf", PDF.replace("Tj", "  "));
     assert_thread_hears(&share(no_text_layer).await, &["paper.pdf", "scan"]);
+    let greedy = team.slack.add_file("greedy.pdf", reqreview_tests::files::greedy_pdf());
+    assert_thread_hears(&share(greedy).await, &["greedy.pdf", "MB of memory"]);
     let mut huge = team.slack.add_file("huge.pdf", "%PDF");
     huge["size"] = json!(1 << 30);
     assert_thread_hears(&share(huge).await, &["huge.pdf", "limit"]);
