@@ -30,6 +30,7 @@ prompts! {
     WHOLE_ONLY = "whole-only.md" [];
     SUMMARY = "summary.md" [];
     RECHECK = "recheck.md" [];
+    SETTLED = "settled.md" [];
     ANY_GAP = "any-gap.md" [];
     REVISE = "revise.md" [];
     TEAM = "team.md" ["guidance"];

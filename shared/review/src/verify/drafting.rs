@@ -74,9 +74,13 @@ pub(super) fn call(brief: &Brief, draft: &Draft, task: &Task) -> Call {
             shown.len() < brief.request.document.clauses.len(),
         ),
         user: user.0,
-        schema: schema::draft(task, &kinds, draft.recheck.is_some() && task.leads()),
+        schema: schema::draft(task, &kinds, asks_settled(draft, task)),
         max_output_tokens: output.min(MAX_OUTPUT_TOKENS) as u32,
     }
+}
+
+fn asks_settled(draft: &Draft, task: &Task) -> bool {
+    draft.recheck.is_some() && task.leads()
 }
 
 fn instructions(brief: &Brief, draft: &Draft, task: &Task, is_excerpt: bool) -> String {
@@ -97,6 +101,7 @@ fn instructions(brief: &Brief, draft: &Draft, task: &Task, is_excerpt: bool) -> 
         task.summarises.then(|| prompts::SUMMARY.fill([])),
         is_excerpt.then(|| prompts::EXCERPT.fill([])),
         draft.recheck.as_ref().map(|_| prompts::RECHECK.fill([])),
+        asks_settled(draft, task).then(|| prompts::SETTLED.fill([])),
         (walk.and(draft.recheck.as_ref()).filter(|recheck| recheck.admits_any_gap))
             .map(|_| prompts::ANY_GAP.fill([])),
         task.is_revision.then(|| prompts::REVISE.fill([])),

@@ -39,10 +39,10 @@ pub(super) fn draft(task: &Task, named_kinds: &[&str], asks_settled: bool) -> Va
         Some(("reason", text())),
         Some(("resolved_by", text())),
         Some(("edge_case", text())),
-        // After the edge case, so that the model has spelled out the cost that it ranks.
-        Some(("severity", choice(&["high", "medium", "low"]))),
         Some(("question", text())),
         Some(("assumption", text())),
+        // Late, so that the model has spelled out the cost and the default that it ranks.
+        Some(("severity", choice(&["high", "medium", "low"]))),
         on_wording.then(|| ("rewrite", nullable_text())),
     ]);
     object([
