@@ -85,3 +85,16 @@ async fn a_previous_file_that_cannot_be_used_is_refused_with_its_cause() {
         assert!(run.stderr.contains(cause), "{}", run.stderr);
     }
 }
+
+#[tokio::test]
+async fn of_several_saved_reviews_of_a_file_a_newer_unverified_one_counts() {
+    let (shell, _model) = with_model().await;
+    let verified = shell.json("spec.md").await.stdout;
+    shell.write("spec.md", format!("{VAGUE}\nThe form must accept cards, vouchers, etc.\n"));
+    let mut unverified = shell.json("spec.md").await.review();
+    unverified["status"] = "unverified".into();
+    shell.write("last.json", format!("{verified}{unverified}"));
+
+    let review = shell.json("spec.md --previous last.json").await.review();
+    assert_eq!(review["change"]["new"], json!([]));
+}

@@ -30,8 +30,8 @@ impl Previous {
             let review = Review::from_json(&value.with_context(context)?.to_string());
             let review = review.with_context(context)?;
             let kept = records.entry(key(&review.source)).or_default();
-            let is_bettered = kept.as_ref().is_some_and(|kept| kept.review.is_final());
-            if review.is_final() || !(is_bettered || review.status == Status::NotReviewable) {
+            let is_bettered = kept.as_ref().is_some_and(|kept| !kept.review.is_stopgap());
+            if !review.is_stopgap() || !(is_bettered || review.status == Status::NotReviewable) {
                 *kept = Some(review.into());
             }
         }
