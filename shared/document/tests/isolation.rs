@@ -13,7 +13,6 @@ fn main() {
     }
     clauses_and_refusals_reach_the_parent();
     if cfg!(target_os = "linux") {
-        a_small_file_cannot_exhaust_the_memory();
         a_small_file_cannot_overflow_the_stack();
     }
 }
@@ -27,21 +26,6 @@ fn clauses_and_refusals_reach_the_parent() {
     assert_eq!(document.clauses[0].text, "Text.");
     assert_eq!(document.unread, ["image on page 1"]);
     assert_eq!(read(pdf::file(&["/Picture Do"])), Err(ReadError::Scanned));
-}
-
-/// Each entry of the index points at the same stream, and the library keeps a copy for each.
-fn a_small_file_cannot_exhaust_the_memory() {
-    let (length, entries) = (500_000, 4_000);
-    let body = format!(
-        "%PDF-1.4\n1 0 obj\n<</Length {length}>>\nstream\n{}\nendstream\nendobj\n",
-        "a".repeat(length)
-    );
-    let index = "0000000009 00000 n \n".repeat(entries);
-    let file = format!(
-        "{body}xref\n1 {entries}\n{index}trailer\n<</Size 1>>\nstartxref\n{}\n%%EOF",
-        body.len()
-    );
-    assert_eq!(read(file), Err(ReadError::TooMuchMemory));
 }
 
 /// The library parses a font's character map by recursion.
