@@ -315,7 +315,7 @@ fn gives_examples(term: Phrase) -> bool {
 fn is_amount(term: Phrase) -> bool {
     match term.first.word {
         "most" => {
-            !term.previous().has(DETERMINER)
+            !term.previous().has(DETERMINER | NUMBER)
                 && term.previous().word != "at"
                 && (term.next().word == "of" || term.last.after().take(2).any(|w| w.has(PLURAL)))
         }

@@ -36,6 +36,7 @@ fn vague_term() {
             "The agent can close the ticket.",
             "Passwords need special characters.",
             "The list shows the most recent orders.",
+            "The list must show the 20 most viewed products.",
             "The cart holds at most 50 items.",
             "The payment fails without sufficient funds.",
             "Apply a suitable rate as defined in the tax table.",
