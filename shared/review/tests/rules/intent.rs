@@ -133,9 +133,15 @@ fn a_request_or_a_remark_is_none() {
 fn only_shall_and_must_bind() {
     let binds = |text| is_binding(&document(text).clauses[0]);
     assert!(binds("The app MUST retry.") && binds("- The app shall retry"));
-    for text in
-        ["The app retries.", "Must we retry?", "# What it must do", "Use `must` on mustard."]
-    {
+    assert!(binds("The app must, within 2 s, retry.") && binds("It must and shall retry."));
+    for text in [
+        "The app retries.",
+        "Must we retry?",
+        "# What it must do",
+        "Use `must` on mustard.",
+        "Priorities are M (must) and S (should).",
+        "MUST, MUST NOT and MAY have their usual sense.",
+    ] {
         assert!(!binds(text), "{text}");
     }
 }

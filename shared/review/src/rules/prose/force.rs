@@ -121,7 +121,21 @@ pub fn force(tokens: &[Token], topic: Option<Topic>, set_apart: bool) -> Force {
 }
 
 pub fn binds(tokens: &[Token]) -> bool {
-    tokens.iter().any(|token| matches!(token.word, "shall" | "must") && !token.has(QUOTED | MASKED))
+    tokens.iter().enumerate().any(|(index, token)| {
+        matches!(token.word, "shall" | "must")
+            && !token.has(QUOTED | MASKED)
+            && !is_named_not_used(&tokens[index + 1..])
+    })
+}
+
+/// As in a legend, "M (must)", or a list of key words, "MUST, MUST NOT and MAY".
+fn is_named_not_used(after_modal: &[Token]) -> bool {
+    let mut rest = after_modal.iter().skip_while(|token| token.word == "not");
+    match rest.next().map(|token| token.word) {
+        Some(")") => true,
+        Some("," | "/" | "and" | "or") => rest.next().is_some_and(|token| token.has(MODAL)),
+        _ => false,
+    }
 }
 
 fn obliges(tokens: &[Token]) -> bool {
