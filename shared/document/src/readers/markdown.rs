@@ -19,7 +19,8 @@ const ANGLE: &str = "\u{fdd0}";
 pub fn read(builder: &mut Builder, source: &str) -> Result<(), ReadError> {
     let start = front_matter_length(source);
     let first_line = Lines::new(source, 1).at(start);
-    let source = protect_placeholders(&source[start..]);
+    let source = space_markers(&source[start..]);
+    let source = protect_placeholders(&source);
     let options = Options::ENABLE_TABLES
         | Options::ENABLE_STRIKETHROUGH
         | Options::ENABLE_TASKLISTS
@@ -40,6 +41,21 @@ pub fn read(builder: &mut Builder, source: &str) -> Result<(), ReadError> {
     restore_placeholders(&mut root);
     elements::children(builder, &root);
     Ok(())
+}
+
+/// A Mac types a no-break space after `#` when Option is still held, and pasted lists have them.
+/// Those that indent a line stay, as spaces there would make it code.
+fn space_markers(source: &str) -> String {
+    let mut spaced = String::with_capacity(source.len());
+    for piece in source.split_inclusive('\u{a0}') {
+        match piece.strip_suffix('\u{a0}') {
+            Some(text) if text.ends_with(['#', '-', '*', '+', '.', ')']) => {
+                spaced.extend([text, " "]);
+            }
+            _ => spaced.push_str(piece),
+        }
+    }
+    spaced
 }
 
 struct Converter<'a> {

@@ -121,3 +121,11 @@ fn directives_count_outside_code() {
     let source = "Text. <!-- reqreview: dismiss 7f3a9 <TBD> is fine -->\n\n<!-- Reqreview:\nreopen 1 -->\n\n`<!-- reqreview: no -->`";
     assert_eq!(document(Markdown, source).directives, ["dismiss 7f3a9 <TBD> is fine", "reopen 1"]);
 }
+
+#[test]
+fn a_no_break_space_after_a_marker_is_a_space() {
+    let read = |source: &str| document(Markdown, source);
+    let typed = "# Refunds\n\n- Pay in 5 days\n- Charge no fee\n\n1. Ask\n2) Pay\n";
+    assert_eq!(read(&typed.replace(' ', "\u{a0}")), read(typed));
+    assert!(read(&format!("{}Indented text.", "\u{a0}".repeat(4))).has_prose());
+}
