@@ -1,6 +1,6 @@
 //! What each clause stands under. The same words mean something else under another heading.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use reqreview_document::{ClauseId, ClauseKind};
@@ -16,6 +16,9 @@ pub struct Outline {
     parents: Vec<Option<ClauseId>>,
     /// A fingerprint of each clause that is a parent.
     names: BTreeMap<ClauseId, String>,
+    /// The parents that are no headings.
+    #[serde(default)]
+    lead_ins: BTreeSet<ClauseId>,
     /// The name of a heading that stands above all of the text, and so sets no part of it apart.
     title: Option<String>,
 }
@@ -40,12 +43,24 @@ impl Outline {
             is_heading(first) && rest.iter().all(|clause| clause.under.is_some())
         });
         let parents = clauses.iter().map(|clause| clause.under).collect();
-        Self { parents, names, title: title.map(|(first, _)| name(first)) }
+        let lead_ins =
+            names.keys().copied().filter(|id| !is_heading(&clauses[id.index()])).collect();
+        Self { parents, names, lead_ins, title: title.map(|(first, _)| name(first)) }
     }
 
     /// For each clause, a number that equals one of `other`'s when both stand under the same chain
     /// of headings and lead-ins. The two documents' titles are left out.
     pub(crate) fn scopes(&self, other: &Self) -> Vec<u64> {
+        self.chains(other, |_, _| true)
+    }
+
+    /// The same, but the headings that only one of the two has count as equal.
+    pub(crate) fn scopes_across_rewording(&self, other: &Self) -> Vec<u64> {
+        let shared: HashSet<&String> = other.names.values().collect();
+        self.chains(other, |id, name| self.lead_ins.contains(&id) || shared.contains(name))
+    }
+
+    fn chains(&self, other: &Self, keeps_name: impl Fn(ClauseId, &String) -> bool) -> Vec<u64> {
         let is_title =
             |name: Option<&String>| [&self.title, &other.title].map(Option::as_ref).contains(&name);
         let mut scopes: Vec<u64> = Vec::with_capacity(self.parents.len());
@@ -56,7 +71,8 @@ impl Outline {
                 above
             } else {
                 let mut hasher = DefaultHasher::new();
-                (above, name).hash(&mut hasher);
+                let kept = parent.zip(name).filter(|&(id, name)| keeps_name(id, name));
+                (above, kept.map(|(_, name)| name)).hash(&mut hasher);
                 hasher.finish()
             });
         }

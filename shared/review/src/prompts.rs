@@ -31,6 +31,7 @@ prompts! {
     SUMMARY = "summary.md" [];
     RECHECK = "recheck.md" [];
     SETTLED = "settled.md" [];
+    RETITLED = "retitled.md" [];
     ANY_GAP = "any-gap.md" [];
     REVISE = "revise.md" [];
     TEAM = "team.md" ["guidance"];

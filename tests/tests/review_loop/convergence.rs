@@ -162,17 +162,24 @@ async fn a_dismissal_does_not_pass_to_other_words_of_its_clause() {
 #[tokio::test]
 async fn one_edit_in_two_hundred_clauses_is_cheap() {
     let mut clauses = numbered_clauses(200);
+    for start in (0..200).step_by(20) {
+        clauses[start] = format!("# The {} area", clauses[start].split(' ').nth(1).unwrap());
+    }
     let script = Script::new(Reviewer::reference());
     let first = script.review(&clauses.join("\n\n")).await;
-    clauses[100] = clauses[100].replace("must send", "must forward");
-    let text = clauses.join("\n\n");
-    let second = again(&script, &first, &text, &[]).await;
-    assert_eq!(
-        (second.status, counts(&second)),
-        (Status::Verified, [0, first.findings.len(), 0, 0])
-    );
-    assert!(second.usage.output_tokens <= 1_000, "{:?}", second.usage);
-    assert!(second.usage.input_tokens <= 2 * text.len() as u64 / 4 + 4_000, "{:?}", second.usage);
+    for (index, old, new) in [(101, "must send", "must forward"), (100, "area", "module")] {
+        let mut clauses = clauses.clone();
+        clauses[index] = clauses[index].replace(old, new);
+        let text = clauses.join("\n\n");
+        let second = again(&script, &first, &text, &[]).await;
+        assert_eq!(
+            (second.status, counts(&second)),
+            (Status::Verified, [0, first.findings.len(), 0, 0])
+        );
+        let (usage, most_input) = (second.usage, 2 * text.len() as u64 / 4 + 4_000);
+        println!("{new}: {usage:?}, of {most_input} in");
+        assert!(usage.output_tokens <= 1_000 && usage.input_tokens <= most_input);
+    }
 }
 
 #[tokio::test]

@@ -4,7 +4,7 @@ use reqreview_review::{Purpose, Request, Standards, Status};
 use reqreview_tests::fakes::reviewer::{Reviewer, section};
 use serde_json::json;
 
-use crate::convergence::{again, counts, restless};
+use crate::convergence::{again, counts, restless, restless_reviewer};
 use crate::script::{REFUNDS, Script, read, spans};
 
 const VAGUE: &str = "Refunds are paid promptly.";
@@ -59,7 +59,7 @@ async fn whatever_a_clause_stands_under_is_part_of_it() {
     let (log, mail) = ("- log cards", "- mail receipts");
     let cases: [(&[&str], &[&str], &str); 4] = [
         (&[free, limits, ONCE, paid, LOGGED], &[free, paid, LOGGED, limits, ONCE], "c5"),
-        (&[free, ONCE, paid, LOGGED], &[free, ONCE, "# Every plan", LOGGED], "c4"),
+        (&[must, mail, log], &[never, mail, log], "c1 c2 c3"),
         (&[must, mail, never, log], &[must, mail, log, never], "c3"),
         (&["# 1.5 GB", ONCE, "# 2.5 GB", LOGGED], &["# 1.5 GB", "# 2.5 GB", ONCE, LOGGED], "c3"),
     ];
@@ -69,7 +69,7 @@ async fn whatever_a_clause_stands_under_is_part_of_it() {
 }
 
 #[tokio::test]
-async fn moving_sections_renumbering_them_or_a_new_title_judges_no_clause() {
+async fn moving_renumbering_or_retitling_sections_judges_no_clause() {
     let (free, paid) = ("## 1. Free plan", "## 2. Paid plan");
     let before = ["# Plans", free, VAGUE, ONCE, paid, LOGGED, ONCE];
     assert_eq!(judged(&before, &["# Plans", paid, ONCE, LOGGED, free, ONCE, VAGUE]).await, None);
@@ -77,9 +77,53 @@ async fn moving_sections_renumbering_them_or_a_new_title_judges_no_clause() {
         &["# Plans", "## 1. Paid plan", LOGGED, ONCE, "## 2. Free plan", VAGUE, ONCE][..],
         &["# Plans, second draft", free, VAGUE, ONCE, paid, LOGGED, ONCE],
         &["# Plans", free, VAGUE, ONCE, paid, LOGGED, ONCE, "# Appendix"],
+        &["# Plans", "## 1. The free tier", VAGUE, ONCE, paid, LOGGED, ONCE],
     ] {
         assert_eq!(judged(&before, after).await.as_deref(), Some(""), "{after:?}");
     }
+}
+
+#[tokio::test]
+async fn a_reworded_heading_keeps_the_findings_under_it_and_may_create_a_contradiction() {
+    let (short, long) = ("Sessions expire after 5 minutes.", "Sessions expire after 2 hours.");
+    let plans = |second| text(&["# Free plan", short, ONCE, second, long, VAGUE]);
+    let first = restless().review(&plans("# Paid plan")).await;
+    let script = Script::editing(restless_reviewer(), |call, answer| {
+        if call.system.contains("A heading was reworded") {
+            let finding = |kind, clauses: &[&str], span| {
+                json!({"kind": kind, "severity": "high", "clauses": clauses, "span": span,
+                    "topic": "expiry", "reason": "r", "resolved_by": "s", "edge_case": "e"})
+            };
+            answer["findings"] = json!([
+                finding("contradiction", &["c5", "c2"], "2 hours"),
+                finding("ambiguity", &["c5"], "expire"),
+            ]);
+        }
+        Ok(())
+    });
+    let second = again(&script, &first, &plans("# Every plan"), &[]).await;
+    assert_eq!((second.status, counts(&second)), (Status::Verified, [0, 1, 1, 0]));
+    assert!(second.findings.contains(&first.findings[0]));
+    assert_eq!(spans(&second), ["2 hours", "promptly"]);
+}
+
+#[tokio::test]
+async fn a_heading_that_takes_its_section_out_of_scope_or_back_has_it_reviewed() {
+    let under = |heading| text(&["# Payments", ONCE, LOGGED, heading, VAGUE]);
+    let script = Script::editing(restless_reviewer(), |call, answer| {
+        if call.user.contains("c4 # Out of scope")
+            && section(&call.user, "Judge").concat().contains("c5")
+        {
+            answer["confirmed"].as_array_mut().unwrap().retain(|id| id != "c5");
+            answer["background"] = json!(["c5"]);
+        }
+        Ok(())
+    });
+    let first = script.review(&under("# Refunds")).await;
+    let second = again(&script, &first, &under("# Out of scope"), &[]).await;
+    assert_eq!((second.ready, counts(&second)), (true, [1, 0, 0, 0]));
+    let third = again(&script, &second, &under("# Payouts"), &[]).await;
+    assert_eq!((third.ready, counts(&third)), (false, [0, 0, 1, 0]));
 }
 
 #[test]

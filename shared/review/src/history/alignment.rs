@@ -6,7 +6,7 @@ use reqreview_document::{ClauseId, Document};
 
 use crate::record::fingerprint;
 use crate::similarity::Trigrams;
-use crate::{Outline, ReadClause, Record};
+use crate::{Outline, ReadClause, Record, Request, rules};
 
 /// How many changed clauses on each side of its old place an edited clause is compared with.
 const REACH: usize = 50;
@@ -21,6 +21,8 @@ pub(crate) struct Alignment {
     pub changed: Vec<ClauseId>,
     /// Today's clauses whose text stood under another heading or lead-in.
     pub moved: HashSet<ClauseId>,
+    /// Today's clauses whose heading was reworded, and which mean what they did.
+    pub retitled: HashSet<ClauseId>,
     /// Whether an earlier clause is gone with nothing in its place.
     pub has_deletion: bool,
     /// By earlier position.
@@ -29,9 +31,9 @@ pub(crate) struct Alignment {
 }
 
 impl Alignment {
-    pub fn new(record: &Record, document: &Document) -> Self {
-        let outline = Outline::of(&ReadClause::all_of(document));
-        let (before, now) = (record.outline.scopes(&outline), outline.scopes(&record.outline));
+    pub fn new(record: &Record, request: &Request) -> Self {
+        let document = request.document;
+        let (before, now) = (&record.outline, &Outline::of(&ReadClause::all_of(document)));
         let prints: Vec<String> = document.clauses.iter().map(|it| fingerprint(&it.text)).collect();
         let mut kept = vec![None; record.fingerprints.len()];
         let mut changed: Vec<ClauseId> = document.clauses.iter().map(|clause| clause.id).collect();
@@ -52,13 +54,19 @@ impl Alignment {
             changed.retain(|id| !paired.contains(id));
             paired
         };
-        pair(&before, &now);
-        let moved = pair(&[], &[]);
+        pair(&before.scopes(now), &now.scopes(before));
+        let mut retitled =
+            pair(&before.scopes_across_rewording(now), &now.scopes_across_rewording(before));
+        let mut moved = pair(&[], &[]);
+        if !retitled.is_empty() {
+            let changes_role = changes_role(record, request, &kept);
+            moved.extend(retitled.extract_if(|&id| changes_role(id)));
+        }
         let lost: Vec<_> = lost(&kept).collect();
         let has_deletion = lost.len() > changed.len()
             || lost.iter().any(|(_, place)| changed.binary_search(place).is_err());
         let rewordings = find_rewordings(&lost, &changed, record, document);
-        Self { changed, moved, has_deletion, kept, rewordings }
+        Self { changed, moved, retitled, has_deletion, kept, rewordings }
     }
 
     pub fn was_moved(&self, earlier: ClauseId) -> bool {
@@ -76,6 +84,24 @@ impl Alignment {
             Some(kept @ Some(_)) => kept.as_slice(),
             _ => self.rewordings.get(&earlier).map_or(&[], Vec::as_slice),
         }
+    }
+}
+
+/// Whether a clause's headings may now make a requirement of background, or the reverse.
+fn changes_role<'a>(
+    record: &Record,
+    request: &Request<'a>,
+    kept: &[Option<ClauseId>],
+) -> impl Fn(ClauseId) -> bool + use<'a> {
+    let &Request { document, standards, .. } = request;
+    let background: HashSet<ClauseId> =
+        record.review.background.iter().filter_map(|id| *kept.get(id.index())?).collect();
+    let set_aside = rules::sections_set_aside(document);
+    move |id| {
+        let clause = &document.clauses[id.index()];
+        let is_aside = clause.section.is_some_and(|section| set_aside[section])
+            || standards.skips(document, clause);
+        clause.kind.is_prose() && is_aside != background.contains(&id)
     }
 }
 

@@ -38,7 +38,7 @@ impl<'a> History<'a> {
         let previous = &record.review;
         Self {
             previous,
-            alignment: Alignment::new(record, request.document),
+            alignment: Alignment::new(record, request),
             carries_over: !request.afresh
                 && previous.can_be_built_on()
                 && previous.settings == request.settings_hash(),

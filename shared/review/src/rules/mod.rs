@@ -38,6 +38,7 @@ pub use intent::is_binding;
 pub use message::states_requirement;
 #[cfg(test)]
 pub(crate) use near_duplicate::Thresholds;
+pub(crate) use prose::sections_set_aside;
 pub use reference::reference;
 
 use crate::{Finding, Severity, Standards};

@@ -34,8 +34,7 @@ pub(super) fn call(brief: &Brief, draft: &Draft, task: &Task) -> Call {
         if finding.is_about_wording() {
             return task.clauses.contains(first);
         }
-        let is_news =
-            |id| draft.recheck.as_ref().is_none_or(|recheck| recheck.changed.contains(id));
+        let is_news = |id| draft.recheck.as_ref().is_none_or(|recheck| recheck.may_conflict(id));
         task.leads() && shown.contains(first) && finding.clauses.iter().any(is_news)
     };
     let candidates: Vec<&Finding> =
@@ -102,6 +101,8 @@ fn instructions(brief: &Brief, draft: &Draft, task: &Task, is_excerpt: bool) -> 
         is_excerpt.then(|| prompts::EXCERPT.fill([])),
         draft.recheck.as_ref().map(|_| prompts::RECHECK.fill([])),
         asks_settled(draft, task).then(|| prompts::SETTLED.fill([])),
+        (draft.recheck.as_ref().filter(|recheck| task.leads() && !recheck.retitled.is_empty()))
+            .map(|_| prompts::RETITLED.fill([])),
         (walk.and(draft.recheck.as_ref()).filter(|recheck| recheck.admits_any_gap))
             .map(|_| prompts::ANY_GAP.fill([])),
         task.is_revision.then(|| prompts::REVISE.fill([])),

@@ -186,6 +186,7 @@ impl Draft {
         // A clause that lost its findings is back under review once the grader doubts it.
         let is_news = |id: &ClauseId| {
             recheck.changed.contains(id)
+                || (!is_gap && !finding.is_about_wording() && recheck.may_conflict(id))
                 || self.clauses.get(id).is_some_and(|part| !part.objections.is_empty())
         };
         let faulted = if finding.is_about_wording() { 1 } else { usize::MAX };

@@ -20,6 +20,8 @@ pub(super) struct Recheck {
     pub is_whole: bool,
     /// The clauses that a new finding may involve: all of them, or else the edited ones.
     pub changed: BTreeSet<ClauseId>,
+    /// The clauses under a reworded heading. They keep their findings, but may conflict anew.
+    pub retitled: HashSet<ClauseId>,
     /// A deletion or a rewrite can open a gap that no changed clause points to.
     pub admits_any_gap: bool,
     /// Earlier faults whose clause was edited or moved, citing today's clauses.
@@ -29,6 +31,11 @@ pub(super) struct Recheck {
 impl Recheck {
     pub fn is_needed(&self) -> bool {
         self.admits_any_gap || !self.changed.is_empty()
+    }
+
+    /// Whether a new contradiction or duplicate may involve this clause.
+    pub fn may_conflict(&self, id: &ClauseId) -> bool {
+        self.changed.contains(id) || self.retitled.contains(id)
     }
 }
 
@@ -69,7 +76,8 @@ pub(super) fn carry_over(brief: &Brief, draft: &mut Draft, history: &History) {
     changed.extend(draft.clauses.keys().filter(|_| owed.is_whole));
     let admits_any_gap =
         owed.admits_any_gap || alignment.has_deletion || changed.len() * 2 > draft.clauses.len();
-    let recheck = Recheck { edited, is_whole: owed.is_whole, changed, admits_any_gap, reworded };
+    let (is_whole, retitled) = (owed.is_whole, alignment.retitled.clone());
+    let recheck = Recheck { edited, is_whole, changed, retitled, admits_any_gap, reworded };
     if !recheck.is_needed() {
         draft.summary = Part::new(previous.summary.clone(), Stage::Accepted);
         draft.coverage.iter_mut().for_each(|part| part.stage = Stage::Accepted);
@@ -132,7 +140,9 @@ pub(super) fn open_findings(draft: &Draft, recheck: &Recheck, document: &Documen
         .partition(|&index| [kind::GAP, kind::CONTRADICTION].contains(&&*finding(index).kind));
     let closeness = |index: usize| -> f32 {
         let texts = [&finding(index).span, &finding(index).quote].into_iter().flatten();
-        texts.map(|text| Trigrams::of(text).share_in(&new_text)).sum()
+        let is_retitled = finding(index).clauses.iter().any(|id| recheck.retitled.contains(id));
+        texts.map(|text| Trigrams::of(text).share_in(&new_text)).sum::<f32>()
+            + f32::from(is_retitled)
     };
     let mut scored: Vec<(f32, usize)> = wording.into_iter().map(|i| (closeness(i), i)).collect();
     scored.sort_by(|a, b| b.0.total_cmp(&a.0));

@@ -49,7 +49,7 @@ impl<'a> Prose<'a> {
             .map(|(clause, lower)| vocabulary.tokenise(&clause.text, lower, &clause.masked))
             .collect();
         let english = language::are_english(&tokens);
-        let topics = section_topics(document, &tokens);
+        let topics = section_topics(document, |heading| force::topic(&tokens[heading.index()]));
         let first_requirements = first_requirements(document, &topics);
         let (mut lead_ins, mut columns) = (HashMap::default(), HashMap::default());
         for lead_in in document.clauses.iter().filter_map(|clause| clause.lead_in) {
@@ -140,20 +140,32 @@ impl<'a> Prose<'a> {
     }
 }
 
+/// For each section: whether its headings announce something else than requirements.
+pub fn sections_set_aside(document: &Document) -> Vec<bool> {
+    let topics = section_topics(document, |heading| {
+        let Clause { text, masked, .. } = &document.clauses[heading.index()];
+        force::topic(&Vocabulary::default().tokenise(text, &text.to_ascii_lowercase(), masked))
+    });
+    topics.iter().map(|topic| topic.is_some_and(|it| it != Topic::Requirements)).collect()
+}
+
 /// A section without a topic of its own has its parent's, unless the parent is the document's title.
-fn section_topics(document: &Document, tokens: &[Vec<Token>]) -> Vec<Option<Topic>> {
+fn section_topics(
+    document: &Document,
+    topic: impl Fn(ClauseId) -> Option<Topic>,
+) -> Vec<Option<Topic>> {
     let has_title = document.sections.iter().skip(1).all(|section| section.parent.is_some());
     // The only heading names the document's subject, even when that is "Overview" or "Notes".
     if let [only] = &document.sections[..]
         && only.heading.index() == 0
     {
-        return vec![force::topic(&tokens[0]).filter(|&topic| topic != Topic::Background)];
+        return vec![topic(only.heading).filter(|&topic| topic != Topic::Background)];
     }
     let mut topics: Vec<Option<Topic>> = Vec::with_capacity(document.sections.len());
     for section in &document.sections {
         let parent = section.parent.filter(|&parent| !(has_title && parent == 0));
         let inherited = parent.and_then(|parent| topics[parent]);
-        topics.push(force::topic(&tokens[section.heading.index()]).or(inherited));
+        topics.push(topic(section.heading).or(inherited));
     }
     topics
 }
