@@ -16,8 +16,8 @@ pub const RULE: Rule = Rule {
         maximum. Statements under different conditions (\"over 10 MB\", \"under 1 KB\") are left \
         alone. Those that their headings may explain are medium, or low under headings such as \
         \"Free plan\" and \"Paid plan\", or when \"it\" or \"this field\" may be two things. Options \
-        (\"can choose a 12-month plan\") do not exclude each other. A contradiction in different \
-        words needs a model.",
+        (\"can choose a 12-month plan\") do not exclude each other. Two times for a warning or a \
+        reminder are medium, as both may be meant. A contradiction in different words needs a model.",
     bad: "- Sessions expire after 30 minutes.\n- Sessions expire after 2 hours.",
     rewrite: "- Sessions expire after 30 minutes.",
     severity: Severity::High,
@@ -31,6 +31,10 @@ const REMEMBERED: usize = 4;
 
 /// Two figures this close are one, rounded differently: 12 months and 1 year.
 const CALENDAR_TOLERANCE: f64 = 0.015;
+
+/// A session expires once, but a person can be told twice.
+const ALERTS: &str = "warn warns warned warning remind reminds reminded reminder notify notifies \
+    notified notification alert alerts alerted";
 
 const CURE: &str = "Delete the one that is wrong, or state the case in which each applies.";
 
@@ -143,7 +147,10 @@ fn conflict<'a>(
                 _ => false,
             };
             let difference = says(here.span.text(), there.span.text());
-            (!are_two_cases).then_some((here.span, difference, Severity::High))
+            let may_repeat = [here, there].iter().all(|it| it.bound == Bound::Exactly)
+                && statement.words().any(|word| word.is(ALERTS));
+            let severity = if may_repeat { Severity::Medium } else { Severity::High };
+            (!are_two_cases).then_some((here.span, difference, severity))
         }
         (Some(_), _) => None,
         (None, _) if is_denied => {

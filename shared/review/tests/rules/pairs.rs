@@ -237,3 +237,15 @@ fn another_outcome_for_another_case_is_no_near_duplicate() {
         ],
     );
 }
+
+#[test]
+fn two_reminders_may_both_be_meant_and_two_deadlines_may_not() {
+    let severity = |text: &str| {
+        findings(text).into_iter().find(|it| it.kind == "contradiction").unwrap().severity
+    };
+    let reminders =
+        "Remind the guest 7 days before arrival. Remind the guest 2 days before arrival.";
+    assert_eq!(severity(reminders), Severity::Medium);
+    let deadlines = "Notify the owner within 5 minutes. Notify the owner within 2 hours.";
+    assert_eq!(severity(deadlines), Severity::High);
+}
