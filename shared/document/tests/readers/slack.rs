@@ -91,3 +91,15 @@ fn a_document_pasted_into_a_code_block_is_prose_and_code_is_not() {
     );
     assert_eq!(prose("<@U1> review ```if (refund.is_fast) { retries = 3; }```"), ["review"]);
 }
+
+#[test]
+fn a_sentence_in_backticks_is_prose_and_a_name_is_not() {
+    let is_masked = |text: &str| {
+        !reqreview_document::read_slack(&json!({"text": text})).unwrap().clauses[0]
+            .masked
+            .is_empty()
+    };
+    assert!(!is_masked("<@U1> `Refunds must be fast`"));
+    assert!(is_masked("<@U1> Set `fast-forward-only`"));
+    assert!(is_masked("<@U1> Run `retry --fast --limit=3`"));
+}

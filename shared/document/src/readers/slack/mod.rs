@@ -43,14 +43,17 @@ fn without_address(shown: &str) -> &str {
     if shown.trim_start().starts_with(MENTION) { body.trim_start_matches([':', ',']) } else { body }
 }
 
-/// People paste a document into a code block to keep its layout. Such a block is most of the
-/// message, and has next to none of the symbols that code has.
+/// People paste a document into a code block to keep its layout, and quote a sentence in backticks.
+/// Such text is most of the message, and has next to none of the symbols that code has.
 fn unfenced(shown: String) -> String {
-    let pieces: Vec<&str> = shown.splitn(4, text::FENCE).collect();
+    let (mark, joint) = if shown.contains(text::FENCE) { (text::FENCE, "\n") } else { ("`", "") };
+    let pieces: Vec<&str> = shown.splitn(4, mark).collect();
     let [before, block, after] = pieces[..] else { return shown };
     let symbols = block.matches(['{', '}', '<', '>', '=', ';', '_', '$', '\\']).count();
-    let is_document = block.len() > before.len() + after.len() && symbols * 100 < block.len();
-    if is_document { pieces.join("\n") } else { shown }
+    let is_document = block.len() > before.len() + after.len()
+        && symbols * 100 < block.len()
+        && (mark == text::FENCE || block.split_whitespace().nth(2).is_some());
+    if is_document { pieces.join(joint) } else { shown }
 }
 
 fn name_mentions(shown: &str) -> String {
