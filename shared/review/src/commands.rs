@@ -136,9 +136,14 @@ fn first_word(text: &str) -> (&str, &str) {
 impl Review {
     /// Sorts the findings into open and dismissed by all of the commands so far, oldest first.
     pub fn follow(&mut self, commands: &[Command]) {
+        self.follow_awaiting(commands, &HashSet::new());
+    }
+
+    /// `awaited` has the ids of earlier findings that this review lacks and the next may have.
+    pub(crate) fn follow_awaiting(&mut self, commands: &[Command], awaited: &HashSet<&str>) {
         self.findings.extend(self.dismissed.drain(..).map(|dismissal| dismissal.finding));
         self.findings.sort_by_cached_key(Finding::rank);
-        let (in_force, unfollowed) = self.weigh(commands);
+        let (in_force, unfollowed) = self.weigh(commands, awaited);
         self.unfollowed_commands = unfollowed;
         let is_dismissed = |finding: &mut Finding| in_force.contains_key(finding.id.as_str());
         for finding in self.findings.extract_if(.., is_dismissed) {
@@ -149,13 +154,14 @@ impl Review {
     }
 
     pub(crate) fn dismissed_by<'a>(&self, commands: &'a [Command]) -> HashSet<&'a str> {
-        self.weigh(commands).0.into_keys().collect()
+        self.weigh(commands, &HashSet::new()).0.into_keys().collect()
     }
 
     /// The dismissal in force for each id, and each id's last command where it could not be followed.
     fn weigh<'a>(
         &self,
         commands: &'a [Command],
+        awaited: &HashSet<&str>,
     ) -> (HashMap<&'a str, &'a Command>, Vec<UnfollowedCommand>) {
         let known: HashSet<&str> = self.shown().map(|finding| &*finding.id).collect();
         let lapsed: HashSet<&String> = self.lapsed_commands.iter().collect();
@@ -175,9 +181,14 @@ impl Review {
                     Verb::Reopen if ever_dismissed.contains(id) => {
                         in_force.remove(id.as_str()).and(None)
                     }
-                    _ if !known.contains(id.as_str()) => Some("no finding has this id"),
+                    _ if !known.contains(id.as_str()) && !awaited.contains(id.as_str()) => {
+                        Some("no finding has this id")
+                    }
                     Verb::Dismiss if !command.reason.contains(char::is_alphanumeric) => {
                         Some("it gives no reason")
+                    }
+                    Verb::Dismiss if !known.contains(id.as_str()) => {
+                        Some("its finding is not in this review, so it waits for the next")
                     }
                     Verb::Dismiss => in_force.insert(id.as_str(), command).and(None),
                     Verb::Reopen => None,

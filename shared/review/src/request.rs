@@ -136,7 +136,9 @@ impl<'a> Request<'a> {
             Some(history) => history.compare(&mut review, settled, self.commands),
             None => crate::finding_id::assign(&mut review.findings, self.document, []),
         }
-        review.follow(self.commands);
+        let earlier =
+            history.filter(|_| !review.is_final()).into_iter().flat_map(History::findings);
+        review.follow_awaiting(self.commands, &earlier.map(|finding| &*finding.id).collect());
         review
     }
 }

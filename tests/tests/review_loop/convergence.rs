@@ -191,6 +191,24 @@ async fn a_fallback_to_the_rules_claims_no_fixes() {
 }
 
 #[tokio::test]
+async fn a_fallback_says_that_the_dismissal_of_a_gap_waits() {
+    let first = Record::from(restless().review(REFUNDS).await);
+    let gap = &first.review.findings[2].id;
+    let commands =
+        [Command::parse(&format!("dismiss {gap}, 00000: agreed"), "the author", "1").unwrap()];
+    let (document, standards) = (read(REFUNDS), Standards::default());
+    let request = Request {
+        previous: Some(&first),
+        commands: &commands,
+        ..Request::new("", &document, &standards)
+    };
+    let listed = reqreview_review::fall_back(request, "no credit".into()).unfollowed_commands;
+    assert_eq!(listed[0].why, "no finding has this id");
+    assert_eq!(listed[1].command, format!("dismiss {gap}"));
+    assert!(listed[1].why.contains("waits for the next"));
+}
+
+#[tokio::test]
 async fn the_rules_converge_too_and_identical_sentences_get_their_own_ids() {
     let standards = Standards::default();
     let before = read(&"Refunds are paid promptly.\n\n".repeat(2_000));
