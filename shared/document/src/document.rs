@@ -33,21 +33,20 @@ impl Document {
         self.clauses.iter().any(|clause| clause.kind.is_prose())
     }
 
-    /// Each block that the author wrote themselves: no quotes, no code blocks, and without the
+    /// Each line that the author wrote themselves: no quotes, no code blocks, and without the
     /// mention that an editor puts at the start of a reply.
     pub fn typed_lines(&self) -> Vec<String> {
         let blocks = self.clauses.chunk_by(|one, next| one.block == next.block);
         blocks
             .filter(|block| !block[0].quoted && block[0].kind != ClauseKind::Code)
-            .map(|block| {
-                let sentences: Vec<&str> =
-                    block.iter().map(|clause| clause.text.as_str()).collect();
-                let line = sentences.join(" ");
+            .flat_map(|block| {
+                let line = block.iter().map(Clause::as_typed).collect::<Vec<_>>().join(" ");
                 let mention = block[0]
                     .masked
                     .first()
                     .filter(|range| range.start == 0 && line.starts_with('@'));
-                line[mention.map_or(0, |range| range.end)..].trim_start().to_owned()
+                let own = line[mention.map_or(0, |range| range.end)..].trim_start();
+                own.split('\n').map(str::to_owned).collect::<Vec<_>>()
             })
             .collect()
     }
@@ -71,7 +70,8 @@ pub struct Clause {
     pub line: Option<u32>,
     /// Index into [`Document::sections`]. A heading belongs to the section that it opens.
     pub section: Option<usize>,
-    /// Shared by the sentences of one paragraph or list item. A hard line break starts a new one.
+    /// Shared by the sentences of one paragraph or list item. A hard line break starts a new one,
+    /// unless it falls in mid-sentence.
     pub block: u32,
     /// The clause that introduces this one's list, such as "The system shall:".
     pub lead_in: Option<ClauseId>,
@@ -79,6 +79,16 @@ pub struct Clause {
     pub quoted: bool,
     /// Byte ranges of `text` that are not the author's prose: inline code, URLs, column names.
     pub masked: Vec<Range<usize>>,
+    /// The offset of each space in `text` that stands for a hard break in mid-sentence.
+    pub breaks: Vec<usize>,
+}
+
+impl Clause {
+    fn as_typed(&self) -> String {
+        let mut text = self.text.clone();
+        self.breaks.iter().for_each(|&space| text.replace_range(space..=space, "\n"));
+        text
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]

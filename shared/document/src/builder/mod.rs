@@ -2,7 +2,10 @@
 //!
 //! The first failure sticks and turns every later call into a no-op, so readers need not check.
 
+mod breaks;
+mod clauses;
 mod inline;
+mod sections;
 mod sentences;
 mod table;
 mod titles;
@@ -10,16 +13,15 @@ mod unread;
 mod words;
 mod wraps;
 
-use std::ops::Range;
-
 use inline::{Inline, Joint, is_invisible};
+use sections::Mark;
 pub use table::{Cell, CellStyle};
 pub use titles::{TYPED_LEVEL, is_plainly_a_title, is_title_shaped};
 use unread::Unread;
-pub use words::{ends_sentence, is_lettered, needs_more};
+pub use words::{after_bullet, after_task_box, ends_sentence, is_lettered, needs_more};
 
-use crate::limits::{MAX_CLAUSES, MAX_DEPTH, MAX_TEXT_BYTES};
-use crate::{Clause, ClauseId, ClauseKind, Document, ReadError, Section};
+use crate::limits::{MAX_DEPTH, MAX_TEXT_BYTES};
+use crate::{ClauseId, ClauseKind, Document, ReadError};
 
 #[derive(Default)]
 pub struct Builder {
@@ -30,7 +32,6 @@ pub struct Builder {
     failure: Option<ReadError>,
     inline: Inline,
     block: u32,
-    section: Option<usize>,
     /// The level of the list item being read.
     item: Option<usize>,
     /// What introduces the open list at each level.
@@ -40,7 +41,8 @@ pub struct Builder {
     is_flat: bool,
     is_literal: bool,
     is_bold: bool,
-    titles: Vec<titles::Candidate>,
+    /// Each with the position of the clause that it precedes.
+    marks: Vec<(usize, Mark)>,
     depth: usize,
     text_bytes: usize,
     table_bytes: usize,
@@ -49,7 +51,7 @@ pub struct Builder {
 impl Builder {
     pub fn finish(mut self) -> Result<Document, ReadError> {
         self.end_block();
-        titles::promote(&mut self.document, &self.titles);
+        sections::divide(&mut self.document, &self.marks);
         self.document.unread = self.unread.into_list();
         self.failure.map_or(Ok(self.document), Err)
     }
@@ -167,15 +169,38 @@ impl Builder {
         if self.is_flat {
             return self.block(read);
         }
+        let level = self.open_item(indent);
+        let outer = self.item.replace(level);
+        self.block(read);
+        self.item = outer;
+    }
+
+    /// Finds what introduces the next item, and returns its level.
+    fn open_item(&mut self, indent: usize) -> usize {
         let level = (self.item.map_or(0, |outer| outer + 1) + indent.min(MAX_DEPTH)).min(MAX_DEPTH);
         let lead_in = self.document.clauses.last().filter(|last| match last.kind {
             ClauseKind::Sentence => last.text.ends_with([':', '：']),
             kind => kind == ClauseKind::ListItem && level > 0,
         });
         self.lead_ins.resize(level + 1, lead_in.map(|clause| clause.id));
-        let outer = self.item.replace(level);
+        level
+    }
+
+    /// A panel or a collapsed block, whose title heads nothing after it.
+    pub fn panel(&mut self, read: impl FnOnce(&mut Self)) {
+        self.enclose(Mark::Panel, read);
+    }
+
+    /// Footnotes, which belong to no section.
+    pub fn notes(&mut self, read: impl FnOnce(&mut Self)) {
+        self.enclose(Mark::Notes, read);
+    }
+
+    fn enclose(&mut self, opening: Mark, read: impl FnOnce(&mut Self)) {
+        self.end_block();
+        self.mark(opening);
         self.block(read);
-        self.item = outer;
+        self.mark(Mark::End);
     }
 
     pub fn heading(&mut self, level: u8, read: impl FnOnce(&mut Self)) {
@@ -187,14 +212,7 @@ impl Builder {
         if heading.text.is_empty() {
             return;
         }
-        let sections = &mut self.document.sections;
-        let parent = titles::parent(sections, level);
-        self.section = Some(sections.len());
-        sections.push(Section {
-            heading: ClauseId::at(self.document.clauses.len()),
-            level,
-            parent,
-        });
+        self.mark(Mark::Heading { level });
         let line = heading.line_at(0);
         self.add_block(ClauseKind::Heading, heading, line);
     }
@@ -212,32 +230,9 @@ impl Builder {
         self.add_block(ClauseKind::Code, inline, self.line);
     }
 
-    /// Ends a paragraph or a line that was broken on purpose.
-    pub fn end_block(&mut self) {
-        if self.is_flat {
-            return self.inline.join(Joint::Pause);
-        }
-        let mut inline = std::mem::take(&mut self.inline);
-        if inline.text.is_empty() || self.failure.is_some() {
-            return;
-        }
-        inline.mask_urls();
-        let kind = if self.item.is_some() { ClauseKind::ListItem } else { ClauseKind::Sentence };
-        for statement in wraps::statements(&inline, self.item.is_some()) {
-            for sentence in sentences::split(&inline, statement.clone()) {
-                let line = inline.line_at(sentence.start);
-                let stands_alone = kind == ClauseKind::Sentence && sentence == statement;
-                if stands_alone
-                    && !self.is_quoted
-                    && is_title_shaped(&inline.text[sentence.clone()])
-                {
-                    let (index, is_bold) = (self.document.clauses.len(), inline.is_bold(&sentence));
-                    self.titles.push(titles::Candidate { index, is_bold });
-                }
-                self.add_clause(kind, &inline, sentence, line);
-            }
-            self.block += 1;
-        }
+    /// Notes something about the sections, at the next clause.
+    fn mark(&mut self, mark: Mark) {
+        self.marks.push((self.document.clauses.len(), mark));
     }
 
     /// Reads blocks of any kind as one line of text.
@@ -248,39 +243,6 @@ impl Builder {
         let mut inline = std::mem::replace(&mut self.inline, outer.0);
         inline.mask_urls();
         inline
-    }
-
-    fn add_block(&mut self, kind: ClauseKind, inline: Inline, line: Option<u32>) {
-        if !inline.text.is_empty() {
-            self.add_clause(kind, &inline, 0..inline.text.len(), line);
-            self.block += 1;
-        }
-    }
-
-    fn add_clause(
-        &mut self,
-        kind: ClauseKind,
-        inline: &Inline,
-        part: Range<usize>,
-        line: Option<u32>,
-    ) {
-        if self.document.clauses.len() == MAX_CLAUSES {
-            return self.fail(ReadError::TooManyClauses);
-        }
-        if self.item.is_none() {
-            self.lead_ins.clear();
-        }
-        self.document.clauses.push(Clause {
-            id: ClauseId::at(self.document.clauses.len()),
-            kind,
-            masked: inline.masked_within(&part),
-            text: inline.text[part].to_owned(),
-            line,
-            section: self.section,
-            block: self.block,
-            lead_in: self.item.and_then(|level| *self.lead_ins.get(level)?),
-            quoted: self.is_quoted,
-        });
     }
 
     fn count(&mut self, bytes: usize) {

@@ -1,19 +1,13 @@
 //! Headings that are typed and not styled: a bold line, a line in capitals, a section's usual name.
 
 use super::words::{ends_sentence, is_among, last_word, needs_more};
-use crate::{Clause, ClauseKind, Document, Section};
+use crate::{Clause, ClauseKind};
 
 /// Below every level that markup can give, so a typed heading never closes a styled one.
 pub const TYPED_LEVEL: u8 = 10;
 
 const MOST_WORDS: usize = 6;
 const MOST_BYTES: usize = 80;
-
-/// A clause that has a line to itself and the shape of a title.
-pub struct Candidate {
-    pub index: usize,
-    pub is_bold: bool,
-}
 
 /// Whether a line names something, and states nothing.
 pub fn is_title_shaped(line: &str) -> bool {
@@ -56,6 +50,8 @@ fn names_section(title: &str) -> bool {
         "open questions",
         "out of scope",
         "overview",
+        "problem",
+        "problem statement",
         "purpose",
         "references",
         "scope",
@@ -77,43 +73,8 @@ fn without_number(line: &str) -> &str {
     line.split_once(' ').filter(|(first, _)| is_number(first)).map_or(line, |(_, title)| title)
 }
 
-/// Makes headings of the candidates that head something, and renews the sections.
-pub fn promote(document: &mut Document, candidates: &[Candidate]) {
-    if candidates.is_empty() {
-        return;
-    }
-    let mut styled = std::mem::take(&mut document.sections).into_iter().peekable();
-    let mut candidates = candidates.iter().peekable();
-    let Document { clauses, sections, .. } = document;
-    // Under a heading in plain type, the next heading will look no different.
-    let mut in_plain_section = false;
-    for index in 0..clauses.len() {
-        let mut level = styled.next_if(|it| it.heading.index() == index).map(|it| it.level);
-        if let Some(level) = level {
-            in_plain_section = level == TYPED_LEVEL;
-        } else if let Some(candidate) = candidates.next_if(|it| it.index == index)
-            && heads(&clauses[index..], candidate.is_bold, in_plain_section)
-        {
-            in_plain_section = !candidate.is_bold;
-            level = Some(TYPED_LEVEL + outline_depth(&clauses[index].text));
-        }
-        let clause = &mut clauses[index];
-        if let Some(level) = level {
-            clause.kind = ClauseKind::Heading;
-            let parent = parent(sections, level);
-            sections.push(Section { heading: clause.id, level, parent });
-        }
-        clause.section = sections.len().checked_sub(1);
-    }
-}
-
-/// The section that a new heading of this level falls under.
-pub fn parent(sections: &[Section], level: u8) -> Option<usize> {
-    std::iter::successors(sections.len().checked_sub(1), |&open| sections[open].parent)
-        .find(|&open| sections[open].level < level)
-}
-
-fn heads(clauses: &[Clause], is_bold: bool, in_plain_section: bool) -> bool {
+/// Whether the first of `clauses`, which has the shape of a title, heads the others.
+pub fn heads(clauses: &[Clause], is_bold: bool, in_plain_section: bool) -> bool {
     let [line, next, ..] = clauses else { return false };
     if let Some(title) = line.text.strip_suffix(':') {
         // Before a list it is that list's lead-in, and before code its caption.
@@ -128,7 +89,7 @@ fn heads(clauses: &[Clause], is_bold: bool, in_plain_section: bool) -> bool {
 }
 
 /// 1 for "3.2 Refunds".
-fn outline_depth(line: &str) -> u8 {
+pub fn outline_depth(line: &str) -> u8 {
     let number = &line[..line.len() - without_number(line).len()];
     number.trim_end_matches(['.', ' ']).matches('.').count() as u8
 }

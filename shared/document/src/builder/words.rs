@@ -110,3 +110,18 @@ pub fn is_lettered(marker: &str) -> bool {
         matches!(name.as_bytes(), [b'a'..=b'l'] | b"ii" | b"iii" | b"iv" | b"vi" | b"vii" | b"viii")
     })
 }
+
+/// What follows a typed bullet or a task's box.
+pub fn after_bullet(text: &str) -> Option<&str> {
+    const BULLETS: &str = "•◦▪‣●○■·☐☑☒\u{f0b7}\u{f0a7}";
+    let dashed = || {
+        let rest = text.strip_prefix(['-', '*', '+', '–'])?;
+        rest.starts_with(char::is_whitespace).then_some(rest)
+    };
+    text.strip_prefix(|first| BULLETS.contains(first)).or_else(dashed).map(str::trim_start)
+}
+
+pub fn after_task_box(item: &str) -> &str {
+    let boxes = ["[ ] ", "[x] ", "[X] ", "☐ ", "☑ ", "☒ "];
+    boxes.iter().find_map(|task_box| item.strip_prefix(task_box)).unwrap_or(item)
+}

@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use super::inline::Inline;
 use super::titles::{is_plainly_a_title, is_title_shaped};
-use super::words::{ends_sentence, first_word, is_lettered, needs_more, opens_sentence};
+use super::words::{
+    after_bullet, ends_sentence, first_word, is_lettered, needs_more, opens_sentence,
+};
 
 /// The runs of lines that belong together.
 pub fn statements(inline: &Inline, in_list: bool) -> Vec<Range<usize>> {
@@ -24,7 +26,10 @@ pub fn statements(inline: &Inline, in_list: bool) -> Vec<Range<usize>> {
             && (index == 0 || after_title || ends_sentence(lines[index - 1]))
             && lines.len() > 1
             && is_title(&lines[index..], inline.is_bold(&(start..end)), widest);
-        let is_apart = std::mem::replace(&mut after_title, is_title) || is_title;
+        // A dash at the start of a wrapped line is as likely to be punctuation.
+        let is_bulleted = after_bullet(lines[index]).is_some()
+            && !lines[index].starts_with(['-', '*', '+', '–', '·']);
+        let is_apart = std::mem::replace(&mut after_title, is_title) || is_title || is_bulleted;
         match statements.last_mut() {
             Some(open)
                 if !is_apart && continues(lines[index - 1], lines[index], widest, one_per_line) =>
@@ -80,7 +85,7 @@ fn continues(line: &str, next: &str, widest: usize, one_per_line: bool) -> bool 
 }
 
 /// `REQ-12 The…`, `3.1 Users…`, `(a) …` or `Owner: …`.
-fn starts_with_label(line: &str) -> bool {
+pub fn starts_with_label(line: &str) -> bool {
     let mut words = line.split(' ');
     let (first, second) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
     let name = first.trim_matches(['(', ')', '[', ']', ':', '.']);

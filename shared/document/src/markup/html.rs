@@ -65,8 +65,8 @@ pub const INLINE: &[&str] = &[
 ];
 
 const ATTRIBUTES_READ: &[&str] = &[
-    "alt", "class", "colspan", "data", "datetime", "hidden", "href", "rowspan", "src", "style",
-    "title",
+    "role", "alt", "class", "colspan", "data", "datetime", "hidden", "href", "rowspan", "src",
+    "style", "title",
 ];
 
 enum Token {

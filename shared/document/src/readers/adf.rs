@@ -72,10 +72,13 @@ fn node(builder: &mut Builder, node: &Value) {
             let target = string(&attributes["parameters"]["macroParams"][""]["value"]);
             unread_macro(builder, attribute("extensionKey"), target);
         }
-        _ => {
-            builder.block(|builder| builder.text(attribute("title")));
-            builder.block(inside);
+        "paragraph" | "bulletList" | "orderedList" | "layoutSection" | "layoutColumn" => {
+            builder.block(inside)
         }
+        _ => builder.panel(|builder| {
+            builder.block(|builder| builder.text(attribute("title")));
+            inside(builder);
+        }),
     }
 }
 

@@ -1,12 +1,16 @@
 //! The meaning of HTML elements, wherever they come from: a page, Markdown or Confluence.
 
-use super::storage;
+use super::{storage, text};
 use crate::builder::{Builder, Cell, CellStyle};
 use crate::markup::html::{BLOCKS, INLINE};
 use crate::markup::{Element, Node};
 
 /// Stands for the end of a source line in a Markdown paragraph. No HTML tag can have this name.
 pub const WRAP: &str = " wrap";
+/// Likewise, for a Markdown footnote.
+pub const NOTE: &str = " note";
+/// Likewise, for lines that are read as plain text.
+pub const PLAIN: &str = " plain";
 
 pub fn children(builder: &mut Builder, parent: &Element) {
     parent.children.iter().for_each(|child| node(builder, child));
@@ -31,12 +35,20 @@ fn element(builder: &mut Builder, element: &Element) {
     let attribute = |name| element.attribute(name).filter(|value| !value.starts_with("data:"));
     match &*element.name {
         WRAP => builder.wrap(),
+        name if name == NOTE || attribute("role") == Some("doc-endnotes") => builder.notes(inside),
+        PLAIN => text::read(builder, &element.text(), first_line(element)),
+        "details" => builder.panel(inside),
         "br" => builder.end_block(),
         "title" | "script" | "style" | "template" | "noscript" | "nav" => {}
         name @ ("h1" | "h2" | "h3" | "h4" | "h5" | "h6") => {
             builder.heading(name.as_bytes()[1] - b'0', inside)
         }
         "li" => builder.item(0, inside),
+        "ul" | "ol" if let Some(level) = numbered_level(element) => {
+            for item in element.elements().filter(|item| !is_struck_or_hidden(item)) {
+                builder.item(level, |builder| children(builder, item));
+            }
+        }
         "blockquote" => builder.quote(inside),
         "table" => table(builder, element),
         "pre" => {
@@ -84,12 +96,25 @@ fn is_struck_or_hidden(element: &Element) -> bool {
             .is_some_and(|style| style.contains("line-through") || style.contains("display:none"))
 }
 
-/// The links to and from a footnote, and the header and footer that LibreOffice exports.
+/// Google Docs nests no list, and gives its level in a class such as `lst-kix_a1b2-1`.
+fn numbered_level(list: &Element) -> Option<usize> {
+    let class = list.attribute("class")?.split(' ').find(|class| class.starts_with("lst-kix_"))?;
+    class.rsplit('-').next()?.parse().ok()
+}
+
+/// The links to and from a footnote, the header and footer that LibreOffice exports, and the
+/// comments that Google Docs does.
 fn is_page_furniture(element: &Element) -> bool {
     let stays_on_page =
         |link: &Element| link.attribute("href").is_some_and(|target| target.starts_with('#'));
     let is_mark = || element.text().trim_matches(['[', ']', ' ']).parse::<u16>().is_ok();
+    let links_to = |link: Option<&Element>, target| {
+        link.and_then(|link| link.attribute("href")).is_some_and(|it| it.starts_with(target))
+    };
+    let first_link = || element.elements().next()?.child("a");
     match &*element.name {
+        "sup" if links_to(element.child("a"), "#cmnt") => true,
+        "div" if links_to(first_link(), "#cmnt_ref") => true,
         "sup" => element.child("a").is_some_and(stays_on_page) && is_mark(),
         "a" if stays_on_page(element) => {
             (element.child("sup").is_some() && is_mark())

@@ -7,7 +7,8 @@ use std::ops::Range;
 
 use pulldown_cmark::{CowStr, Event, Options, Parser, Tag, TagEnd};
 
-use super::elements::{self, WRAP};
+use super::elements::{self, NOTE, PLAIN, WRAP};
+use super::text::lined_up_tables;
 use crate::ReadError;
 use crate::builder::Builder;
 use crate::markup::html::{self, BLOCKS, INLINE, VOID};
@@ -33,6 +34,8 @@ pub fn read(builder: &mut Builder, source: &str) -> Result<(), ReadError> {
         open: Vec::new(),
         html_block: None,
         cell_end: 0,
+        tables: lined_up_tables(&source, first_line),
+        table_end: 0,
     };
     for (event, range) in Parser::new_ext(&source, options).into_offset_iter() {
         converter.add(event, range)?;
@@ -67,12 +70,23 @@ struct Converter<'a> {
     /// The lines of the open HTML block, and the number of the first.
     html_block: Option<(String, u32)>,
     cell_end: usize,
+    /// pandoc writes these, and to this parser they are rules and paragraphs.
+    tables: HashMap<u32, usize>,
+    table_end: usize,
 }
 
 impl<'a> Converter<'a> {
     fn add(&mut self, event: Event<'a>, range: Range<usize>) -> Result<(), ReadError> {
         let line = self.lines.at(range.start);
         let text = |text: CowStr<'a>| Node::Text(text.into(), Some(line));
+        if range.start < self.table_end {
+            return Ok(());
+        }
+        if let Some(length) = self.open.is_empty().then(|| self.tables.remove(&line)).flatten() {
+            let start = self.source[..range.start].rfind('\n').map_or(0, |end| end + 1);
+            self.table_end = start + length;
+            return self.leaf(PLAIN, vec![text(self.source[start..self.table_end].into())]);
+        }
         match event {
             Event::Start(tag) => self.start(&tag, &range),
             Event::End(tag) => self.end(tag, range, line),
@@ -96,7 +110,8 @@ impl<'a> Converter<'a> {
                 Some(["h1", "h2", "h3", "h4", "h5", "h6"][*level as usize - 1])
             }
             Tag::BlockQuote(None) => Some("blockquote"),
-            Tag::BlockQuote(Some(_)) | Tag::FootnoteDefinition(_) => Some("aside"),
+            Tag::BlockQuote(Some(_)) => Some("aside"),
+            Tag::FootnoteDefinition(_) => Some(NOTE),
             Tag::CodeBlock(_) => Some("pre"),
             Tag::List(_) => Some("ul"),
             Tag::Item => Some("li"),

@@ -24,7 +24,10 @@ pub fn element(builder: &mut Builder, element: &Element) {
         }
         "ac:emoticon" => {
             let emoji = element.attribute("ac:emoji-fallback").or(element.attribute("ac:name"));
-            builder.chip(|builder| builder.literal(emoji.unwrap_or_default()));
+            // Confluence writes some as JSON escapes, such as `\uD83D\uDCCA`.
+            let emoji = emoji.unwrap_or_default();
+            let unescaped = serde_json::from_str::<String>(&format!("\"{emoji}\""));
+            builder.chip(|builder| builder.literal(unescaped.as_deref().unwrap_or(emoji)));
         }
         "ac:adf-extension" => extension(builder, element),
         _ => builder.block(inside),
@@ -65,8 +68,10 @@ fn read_macro(builder: &mut Builder, element: &Element) {
     };
     let title = parameter("title").unwrap_or_default();
     if let Some(body) = element.child("ac:rich-text-body") {
-        builder.block(|builder| builder.text(&title));
-        builder.block(|builder| children(builder, body));
+        builder.panel(|builder| {
+            builder.block(|builder| builder.text(&title));
+            children(builder, body);
+        });
     } else if let Some(body) = element.child("ac:plain-text-body") {
         builder.block(|builder| builder.literal(&title));
         builder.code(&body.text());
@@ -109,7 +114,7 @@ fn extension(builder: &mut Builder, extension: &Element) {
         node.filter(|node| node.find("ac:adf-content").is_some()),
         extension.child("ac:adf-fallback"),
     ) {
-        (Some(content), _) => builder.block(|builder| children(builder, content)),
+        (Some(content), _) => builder.panel(|builder| children(builder, content)),
         (None, Some(fallback)) if !fallback.text().trim().is_empty() => {
             builder.block(|builder| children(builder, fallback))
         }

@@ -138,3 +138,9 @@ fn typed_lines_leave_out_quotes_code_and_the_opening_mention() {
         ["dismiss 3: agreed. See above.", "reopen 4"]
     );
 }
+
+#[test]
+fn an_escaped_emoji_is_read_as_that_emoji() {
+    let source = r#"<h2><ac:emoticon ac:name="x" ac:emoji-fallback="\uD83D\uDCCA"/> Goals</h2>"#;
+    assert_reads(Storage, source, &["📊 Goals"]);
+}

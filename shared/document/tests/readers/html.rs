@@ -69,3 +69,15 @@ fn a_formula_keeps_its_fractions_and_powers() {
     let page = "Use <math><mfrac><mrow>a+b</mrow><mn>24</mn></mfrac></math> of <math><msup><mn>10</mn><mn>3</mn></msup></math>.";
     assert_reads(Html, page, &["Use (a+b)/24 of 10^3."]);
 }
+
+#[test]
+fn a_google_docs_export_keeps_its_list_levels_and_drops_its_comments() {
+    let export = document(
+        Html,
+        r##"<ul class="c1 lst-kix_a1-0"><li>Admins can:</li></ul>
+        <ul class="c1 lst-kix_a1-1 start"><li>Export.<sup><a href="#cmnt1">[a]</a></sup> Import.</li></ul>
+        <div><p><a href="#cmnt_ref1">[a]</a><span>Wording TBD.</span></p></div>"##,
+    );
+    assert_eq!(texts(&export), ["Admins can:", "Export.", "Import."]);
+    assert_eq!(export.clauses[2].lead_in, Some(export.clauses[0].id));
+}

@@ -1,4 +1,5 @@
 mod atlassian;
+mod breaks;
 mod corpus;
 mod docx;
 mod files;
@@ -10,6 +11,7 @@ mod pdf;
 mod pdf_layout;
 mod pdf_strikes;
 mod properties;
+mod sections;
 mod sentences;
 mod slack;
 mod support;

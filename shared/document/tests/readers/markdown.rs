@@ -129,3 +129,21 @@ fn a_no_break_space_after_a_marker_is_a_space() {
     assert_eq!(read(&typed.replace(' ', "\u{a0}")), read(typed));
     assert!(read(&format!("{}Indented text.", "\u{a0}".repeat(4))).has_prose());
 }
+
+#[test]
+fn a_table_as_pandoc_writes_it_is_read_by_its_columns() {
+    let table = "  -----------------------
+  ID   Text         Rank
+  ---- ------------ -----
+  R1   Badges are   Must
+       printed.
+
+  R2   None.        Could
+  -----------------------";
+    let rows =
+        ["ID: R1; Text: Badges are printed.; Rank: Must", "ID: R2; Text: None.; Rank: Could"];
+    let source = format!("Before.\n\n{table}\n\nAfter.");
+    assert_reads(Markdown, &source, &["Before.", rows[0], rows[1], "After."]);
+    assert_eq!(lines(&document(Markdown, &source)), [1, 6, 9, 12]);
+    assert!(!document(Markdown, format!("```\n\n{table}\n```")).has_prose());
+}

@@ -110,3 +110,18 @@ fn sentences_that_differ_in_a_number_are_not_running_text() {
         [0, 1].map(|index| page(&[(72, 760, texts[index]), (72, 700 - index as u32, "Yes.")]));
     assert_reads(Pdf, file(&[&pages[0], &pages[1]]), &[texts[0], "Yes.", texts[1], "Yes."]);
 }
+
+#[test]
+fn a_row_that_a_page_break_cuts_is_one_row() {
+    let header = |y| [(72, y, "Tier"), (200, y, "Terms")];
+    let first =
+        page(&[&header(100)[..], &[(72, 82, "Gold"), (200, 82, "Fees are paid by the")]].concat());
+    let rest = [(200, 670, "employer."), (72, 640, "Basic"), (200, 640, "None.")];
+    for second in [page(&rest), page(&[&header(700)[..], &rest].concat())] {
+        assert_reads(
+            Pdf,
+            file(&[&first, &second]),
+            &["Tier: Gold; Terms: Fees are paid by the employer.", "Tier: Basic; Terms: None."],
+        );
+    }
+}

@@ -1,6 +1,6 @@
 //! Word's paragraphs and the runs of text in them.
 
-use super::styles::{Role, Styles};
+use super::styles::{Look, Role, Styles};
 use super::{is_on, table, value};
 use crate::builder::Builder;
 use crate::markup::Element;
@@ -62,7 +62,8 @@ fn runs<'a>(
     text_boxes: &mut Vec<&'a Element<'a>>,
 ) {
     let properties = parent.child("rPr");
-    if !is_shown(parent) || (parent.name == "r" && styles.drops(paragraph, parent)) {
+    let look = if parent.name == "r" { styles.look(paragraph, parent) } else { Look::default() };
+    if !is_shown(parent) || look.is_dropped {
         return builder.omit();
     }
     let write = match value(properties, "vertAlign") {
@@ -73,9 +74,7 @@ fn runs<'a>(
     for element in parent.elements() {
         match &*element.name {
             "pPr" | "rPr" => {}
-            "t" => {
-                builder.weighted(is_on(properties, "b"), |builder| write(builder, &element.text()))
-            }
+            "t" => builder.weighted(look.is_bold, |builder| write(builder, &element.text())),
             "tab" | "ptab" => builder.text(" "),
             "noBreakHyphen" => builder.text("-"),
             "br" | "cr" => builder.end_block(),

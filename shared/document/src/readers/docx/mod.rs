@@ -45,7 +45,8 @@ pub fn read(builder: &mut Builder, bytes: &[u8]) -> Result<(), ReadError> {
         .flatten()
         .ok_or_else(|| ReadError::malformed(FORMAT, "the archive holds no Word document"))?;
     for notes in ["word/footnotes.xml", "word/endnotes.xml"] {
-        package.part(notes, |root| body::blocks(builder, &styles, root))?;
+        package
+            .part(notes, |root| builder.notes(|builder| body::blocks(builder, &styles, root)))?;
     }
     Ok(())
 }

@@ -6,8 +6,8 @@ use super::{is_on, number, value};
 use crate::markup::Element;
 
 const MAX_INHERITANCE: usize = 10;
-/// The switches that strike text out or hide it.
-const DROPPING: [&str; 3] = ["strike", "dstrike", "vanish"];
+/// Bold, then the switches that strike text out or hide it.
+const SWITCHES: [&str; 4] = ["b", "strike", "dstrike", "vanish"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -21,13 +21,20 @@ pub enum Role {
 }
 
 #[derive(Default)]
+pub struct Look {
+    pub is_bold: bool,
+    /// Struck out or hidden.
+    pub is_dropped: bool,
+}
+
+#[derive(Default)]
 pub struct Styles(HashMap<String, Style>);
 
 struct Style {
     role: Option<Role>,
     based_on: Option<String>,
-    /// Each of [`DROPPING`], where the style sets it.
-    dropping: [Option<bool>; 3],
+    /// Each of [`SWITCHES`], where the style sets it.
+    switches: [Option<bool>; 4],
 }
 
 impl Styles {
@@ -38,7 +45,7 @@ impl Styles {
             let based_on = value(Some(style), "basedOn").map(str::to_owned);
             Some((
                 style.attribute("styleId")?.to_owned(),
-                Style { role, based_on, dropping: dropping(style.child("rPr")) },
+                Style { role, based_on, switches: switches(style.child("rPr")) },
             ))
         });
         Self(styles.collect())
@@ -64,14 +71,16 @@ impl Styles {
         self.ancestry(id).find_map(|style| style.role)
     }
 
-    /// Whether a run is struck out or hidden, by itself, its style or its paragraph's style.
-    pub fn drops(&self, paragraph: &Element, run: &Element) -> bool {
+    /// By the run itself, its style or its paragraph's style.
+    pub fn look(&self, paragraph: &Element, run: &Element) -> Look {
         let properties = run.child("rPr");
         let ids = [value(properties, "rStyle"), value(paragraph.child("pPr"), "pStyle")];
-        dropping(properties).iter().enumerate().any(|(switch, own)| {
+        let own = switches(properties);
+        let is_on = |switch: usize| {
             let mut styles = ids.iter().flat_map(|&id| self.ancestry(id));
-            own.or_else(|| styles.find_map(|style| style.dropping[switch])) == Some(true)
-        })
+            own[switch].or_else(|| styles.find_map(|style| style.switches[switch])) == Some(true)
+        };
+        Look { is_bold: is_on(0), is_dropped: (1..SWITCHES.len()).any(is_on) }
     }
 
     fn ancestry(&self, id: Option<&str>) -> impl Iterator<Item = &Style> {
@@ -81,8 +90,8 @@ impl Styles {
     }
 }
 
-fn dropping(properties: Option<&Element>) -> [Option<bool>; 3] {
-    DROPPING.map(|switch| properties?.child(switch).map(|_| is_on(properties, switch)))
+fn switches(properties: Option<&Element>) -> [Option<bool>; 4] {
+    SWITCHES.map(|switch| properties?.child(switch).map(|_| is_on(properties, switch)))
 }
 
 fn role_by_name(name: &str) -> Option<Role> {

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::lines::Line;
 use super::prose::Prose;
 use crate::ReadError;
-use crate::builder::{Builder, Cell, CellStyle};
+use crate::builder::{Builder, Cell, CellStyle, ends_sentence};
 use crate::limits::MAX_TABLE_SPAN;
 
 /// Anything taller that has a neighbour is a column of the page.
@@ -21,8 +21,11 @@ const LIST_INDENT: f64 = 3.7;
 const LINE_STEPS: Range<f64> = 0.5..2.6;
 
 /// Lines that stand one under another.
+#[derive(Clone, Copy)]
 struct Block<'a> {
     lines: &'a [Line],
+    /// A cell's lines on the next page.
+    overflow: &'a [Line],
     left: f64,
     right: f64,
     top: f64,
@@ -33,11 +36,16 @@ impl<'a> Block<'a> {
     fn new(lines: &'a [Line]) -> Self {
         Self {
             lines,
+            overflow: &[],
             left: lines.iter().map(|line| line.left).fold(f64::MAX, f64::min),
             right: lines.iter().map(|line| line.right).fold(f64::MIN, f64::max),
             top: lines[0].baseline + lines[0].size,
             bottom: lines[lines.len() - 1].baseline,
         }
+    }
+
+    fn all_lines(&self) -> Vec<&'a Line> {
+        self.lines.iter().chain(self.overflow).collect()
     }
 
     fn has_on_its_right(&self, next: &Self) -> bool {
@@ -60,22 +68,51 @@ pub fn read(builder: &mut Builder, pages: &[Vec<Line>]) {
         })
         .map(Block::new)
         .collect();
-    let rows: Vec<&[Block]> = blocks.chunk_by(Block::has_on_its_right).collect();
+    let mut rows: Vec<Vec<Block>> = Vec::new();
+    for row in blocks.chunk_by(Block::has_on_its_right) {
+        // The header may be repeated in between.
+        let mut above = rows.iter_mut().rev().take(2).take_while(|above| above.len() > 1);
+        if !above.any(|above| take_overflow(above, row)) {
+            rows.push(row.to_vec());
+        }
+    }
+    let rows: Vec<&[Block]> = rows.iter().map(Vec::as_slice).collect();
     let mut prose = Prose::new(pages, body_size(pages));
     for rows in rows.chunk_by(|row, next| row.len() > 1 && next.len() > 1) {
         if let [row] = rows {
-            prose.add(builder, row.iter().flat_map(|block| block.lines));
+            prose.add(builder, row.iter().flat_map(Block::all_lines));
         } else {
             prose.flush(builder);
             let (items, rows) = rows.split_at(rows.iter().take_while(|row| is_item(row)).count());
             for item in items {
-                let lines: Vec<_> = item[1].lines.iter().collect();
-                builder.item(0, |builder| prose.write(builder, &lines));
+                builder.item(0, |builder| prose.write(builder, &item[1].all_lines()));
             }
             table(builder, &prose, rows);
         }
     }
     prose.flush(builder);
+}
+
+/// Adds `rest` to the cells of `row`, if it is what a page break cut from them.
+fn take_overflow<'a>(row: &mut [Block<'a>], rest: &[Block<'a>]) -> bool {
+    if rest.len() >= row.len() || rest[0].bottom < row[0].top {
+        return false;
+    }
+    let cell_of = |block: &Block| {
+        let column = row.partition_point(|cell| cell.right < block.left);
+        row.get(column).filter(|cell| (cell.left - block.left).abs() < cell.lines[0].size)?;
+        Some(column).filter(|&column| row[column].overflow.is_empty())
+    };
+    let Some(columns) = rest.iter().map(cell_of).collect::<Option<Vec<_>>>() else { return false };
+    let is_cut = columns.iter().zip(rest).any(|(&column, block)| {
+        row[column].lines.last().is_some_and(|last| !ends_sentence(&last.text))
+            && block.lines[0].text.starts_with(char::is_lowercase)
+    });
+    if !is_cut || !columns.is_sorted_by(|one, next| one < next) {
+        return false;
+    }
+    columns.iter().zip(rest).for_each(|(&column, block)| row[column].overflow = block.lines);
+    true
 }
 
 /// A bare number or letter with text hanging close beside it. A table would open with a header.
@@ -103,19 +140,17 @@ fn table<'a>(builder: &mut Builder, prose: &Prose, rows: &[&[Block<'a>]]) {
         |row: &[Block<'a>]| row.iter().flat_map(text).eq(rows[0].iter().flat_map(text));
     let body = rows.iter().skip(1).filter(|row| !repeats_header(row));
     let rows = rows.first().into_iter().chain(body).map(|row| {
-        let mut cells: Vec<&[Line]> = Vec::new();
+        let mut cells: Vec<Vec<&Line>> = Vec::new();
         for (index, block) in row.iter().enumerate() {
             let column = columns.partition_point(|column| column.right < block.left);
             let last_possible = columns.len() - (row.len() - index);
-            cells.resize(cells.len().max(column.min(last_possible)), &[]);
-            cells.push(block.lines);
+            cells.resize(cells.len().max(column.min(last_possible)), Vec::new());
+            cells.push(block.all_lines());
         }
-        cells.resize(columns.len(), &[]);
+        cells.resize(columns.len(), Vec::new());
         cells.into_iter().map(|lines| Cell::new(lines, CellStyle::Unmarked)).collect()
     });
-    builder.table(rows.collect(), |builder, lines| {
-        prose.write(builder, &lines.iter().collect::<Vec<_>>())
-    });
+    builder.table(rows.collect(), |builder, lines| prose.write(builder, lines));
 }
 
 /// How far `next` stands below `line`, in ems, when it could be the same block's next line.

@@ -5,9 +5,9 @@ use crate::ReadError;
 use crate::builder::{Builder, Cell, CellStyle};
 use crate::limits::{MAX_NODES, MAX_TABLE_SPAN};
 
-/// Reads the table that starts at the first line, if one does, and returns how many lines it took.
-pub fn read(builder: &mut Builder, lines: &[Line]) -> Option<usize> {
-    let is_framed = is_rule(lines[0].text);
+/// The header, the underline and the body of the table that starts at the first line, if one does.
+fn parts<'l, 'a>(lines: &'l [Line<'a>]) -> Option<(&'l Line<'a>, &'l Line<'a>, &'l [Line<'a>])> {
+    let is_framed = is_rule(lines.first()?.text);
     let [header, underline, rest @ ..] = &lines[usize::from(is_framed)..] else { return None };
     let is_underline =
         is_rule(underline.text) && underline.text.split_whitespace().all(|dashes| dashes.len() > 1);
@@ -18,14 +18,26 @@ pub fn read(builder: &mut Builder, lines: &[Line]) -> Option<usize> {
     {
         return None;
     }
-    let starts: Vec<usize> = word_starts(underline.raw).map(|(position, _)| position).collect();
     // In a frame, a row can take several lines and ends at a blank one.
     let is_in_frame = |line: &&Line| !is_rule(line.text);
     let frame = rest.iter().take_while(is_in_frame).count();
     let is_closed = is_framed && rest.get(frame).is_some_and(|end| end.text == lines[0].text);
     let open =
         || rest.iter().take_while(is_in_frame).take_while(|line| !line.text.is_empty()).count();
-    let body = &rest[..if is_closed { frame } else { open() }];
+    Some((header, underline, &rest[..if is_closed { frame } else { open() }]))
+}
+
+/// How many lines the table that starts at the first line takes, if one does.
+pub fn length(lines: &[Line]) -> Option<usize> {
+    let is_framed = is_rule(lines.first()?.text);
+    let end = usize::from(is_framed) + 2 + parts(lines)?.2.len();
+    Some(end + usize::from(is_framed && lines.get(end).is_some_and(|it| it.text == lines[0].text)))
+}
+
+/// Reads that table, and returns its length.
+pub fn read(builder: &mut Builder, lines: &[Line]) -> Option<usize> {
+    let (header, underline, body) = parts(lines)?;
+    let starts: Vec<usize> = word_starts(underline.raw).map(|(position, _)| position).collect();
     if starts.len() > MAX_TABLE_SPAN || starts.len() * body.len() > MAX_NODES {
         builder.fail(ReadError::TablesTooLarge);
         return Some(lines.len());
@@ -39,7 +51,7 @@ pub fn read(builder: &mut Builder, lines: &[Line]) -> Option<usize> {
             paragraph(builder, *first, rest);
         }
     });
-    Some(lines.len() - rest.len() + body.len())
+    length(lines)
 }
 
 /// A word belongs to the column that it starts in, so a cell that overflows cuts no word in two.

@@ -3,10 +3,12 @@
 
 mod columns;
 
+use std::collections::HashMap;
+
 use crate::ReadError;
 use crate::builder::{
-    Builder, Cell, CellStyle, TYPED_LEVEL, is_lettered, is_plainly_a_title, is_title_shaped,
-    needs_more,
+    Builder, Cell, CellStyle, TYPED_LEVEL, after_bullet, after_task_box, is_lettered,
+    is_plainly_a_title, is_title_shaped, needs_more,
 };
 use crate::limits::MAX_NODES;
 
@@ -27,17 +29,7 @@ pub fn read(builder: &mut Builder, source: &str, first_line: Option<u32>) {
     if source.matches(['\n', '|', '\t']).count() > MAX_NODES {
         return builder.fail(ReadError::TooManyNodes);
     }
-    let lines = source.split('\n').zip(0..).map(|(raw, index)| Line {
-        number: first_line.map(|first| first + index),
-        indent: raw
-            .chars()
-            .take_while(|c| c.is_whitespace())
-            .map(|c| if c == '\t' { 4 } else { 1 })
-            .sum(),
-        text: raw.trim(),
-        raw,
-    });
-    let lines: Vec<Line> = lines.collect();
+    let lines = lines(source, first_line);
     let mut list_indents = Vec::new();
     let mut rest = &lines[..];
     let (mut chapter, mut after_gap) = (None, true);
@@ -56,6 +48,38 @@ pub fn read(builder: &mut Builder, source: &str, first_line: Option<u32>) {
         after_gap = first.text.is_empty();
         rest = &rest[length..];
     }
+}
+
+fn lines(source: &str, first_line: Option<u32>) -> Vec<Line<'_>> {
+    let lines = source.split('\n').zip(0..).map(|(raw, index)| Line {
+        number: first_line.map(|first| first + index),
+        indent: raw
+            .chars()
+            .take_while(|c| c.is_whitespace())
+            .map(|c| if c == '\t' { 4 } else { 1 })
+            .sum(),
+        text: raw.trim(),
+        raw,
+    });
+    lines.collect()
+}
+
+/// The length in bytes of each table that is lined up with spaces, by the number of its first line.
+pub fn lined_up_tables(source: &str, first_line: u32) -> HashMap<u32, usize> {
+    if !source.contains("-- --") || source.matches('\n').count() > MAX_NODES {
+        return HashMap::new();
+    }
+    let lines = lines(source, None);
+    let after_gaps =
+        (0..lines.len()).filter(|&start| start == 0 || lines[start - 1].text.is_empty());
+    let table = |start: usize| {
+        let rows = &lines[start..][..columns::length(&lines[start..])?];
+        Some((
+            first_line + start as u32,
+            rows.iter().map(|line| line.raw.len() + 1).sum::<usize>() - 1,
+        ))
+    };
+    after_gaps.filter_map(table).collect()
 }
 
 /// The number and title of "1. INTRODUCTION", or of any title that has the next chapter's number.
@@ -206,25 +230,15 @@ fn hashed(text: &str) -> Option<(u8, &str)> {
 
 /// What follows a bullet, a number or a letter, and a task's box.
 pub fn list_item(text: &str) -> Option<&str> {
-    let rest = text
-        .strip_prefix(['•', '◦', '▪', '‣', '●', '○', '■', '\u{f0b7}', '\u{f0a7}'])
-        .or_else(|| {
-            let (marker, rest) = text.split_once(char::is_whitespace)?;
-            let is_number = |number: &str| {
-                (1..=3).contains(&number.len()) && number.bytes().all(|byte| byte.is_ascii_digit())
-            };
-            (matches!(marker, "-" | "*" | "+" | "–")
-                || marker.strip_suffix(['.', ')']).is_some_and(is_number)
-                || is_lettered(marker))
-            .then_some(rest)
-        })?;
-    let rest = rest.trim_start();
-    Some(
-        ["[ ] ", "[x] ", "[X] "]
-            .iter()
-            .find_map(|task_box| rest.strip_prefix(task_box))
-            .unwrap_or(rest),
-    )
+    let numbered = || {
+        let (marker, rest) = text.split_once(char::is_whitespace)?;
+        let is_number = |number: &str| {
+            (1..=3).contains(&number.len()) && number.bytes().all(|byte| byte.is_ascii_digit())
+        };
+        (marker.strip_suffix(['.', ')']).is_some_and(is_number) || is_lettered(marker))
+            .then_some(rest.trim_start())
+    };
+    after_bullet(text).or_else(numbered).map(after_task_box)
 }
 
 /// Whether the number or letter that starts `next` ends the sentence above it, and marks no item.

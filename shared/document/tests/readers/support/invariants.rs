@@ -24,5 +24,6 @@ pub fn check(document: &Document) {
         assert!(clause.lead_in.is_none_or(|lead_in| lead_in < clause.id));
         assert!(document.headings(clause).all(|heading| heading.kind == ClauseKind::Heading));
     }
-    assert!(document.typed_lines().len() <= document.clauses.len());
+    let lines: usize = document.clauses.iter().map(|clause| 1 + clause.breaks.len()).sum();
+    assert!(document.typed_lines().len() <= lines);
 }

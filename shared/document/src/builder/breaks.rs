@@ -1,0 +1,55 @@
+//! Mends a sentence that its author broke over hard lines or paragraphs.
+
+use super::words::{ends_sentence, first_word, is_among, needs_more};
+use super::wraps::starts_with_label;
+use crate::{Clause, ClauseKind};
+
+/// In bytes, before its last part.
+const LONGEST_STORY: usize = 1_000;
+
+/// Whether `next`, which opens a block, is the rest of the clause before it.
+pub fn continues(open: &Clause, next: &Clause, may_be_title: bool) -> bool {
+    let is_unfinished = !ends_sentence(&open.text) && !open.text.ends_with([':', '：', ';']);
+    let stand_together =
+        (open.kind, open.quoted, open.lead_in) == (next.kind, next.quoted, next.lead_in);
+    let is_code = next.masked.first().is_some_and(|range| range.start == 0);
+    is_unfinished
+        && stand_together
+        && !is_code
+        && (continues_story(&open.text, &next.text)
+            || (open.kind == ClauseKind::Sentence
+                && !may_be_title
+                && continues_sentence(&open.text, &next.text)))
+}
+
+/// Templates give "As a", "I want" and "So that" a line or a bullet each.
+fn continues_story(open: &str, next: &str) -> bool {
+    let opens = |text: &str, starts: &[&str]| {
+        starts.iter().any(|start| text.get(..start.len()).is_some_and(|it| is_among(it, &[start])))
+    };
+    let lacks = |part| !open.to_lowercase().contains(part);
+    let wishes = opens(next, &["i want", "i need", "i can ", "i would", "i'd ", "i’d "]);
+    open.len() <= LONGEST_STORY
+        && opens(open, &["as a ", "as an ", "as the "])
+        && ((wishes && lacks(" i ")) || opens(next, &["so that"]))
+        && lacks("so that")
+}
+
+fn continues_sentence(open: &str, next: &str) -> bool {
+    let word = first_word(next);
+    let is_small = word.starts_with(char::is_lowercase) && !word.contains(char::is_uppercase);
+    let is_figure = word.starts_with(char::is_numeric) && !word.ends_with(['.', ')', ':']);
+    let is_one_sentence =
+        || open.starts_with(char::is_uppercase) && !starts_with_label(open) && ends_sentence(next);
+    open.contains(' ')
+        && !starts_with_label(next)
+        && ((needs_more(open) && (is_small || is_figure)) || (is_small && is_one_sentence()))
+}
+
+pub fn join(open: &mut Clause, next: &Clause) {
+    open.breaks.push(open.text.len());
+    open.text.push(' ');
+    let offset = open.text.len();
+    open.text.push_str(&next.text);
+    open.masked.extend(next.masked.iter().map(|range| range.start + offset..range.end + offset));
+}
