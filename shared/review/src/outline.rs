@@ -6,19 +6,22 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use reqreview_document::{ClauseId, ClauseKind};
 use serde::{Deserialize, Serialize};
 
-use crate::ReadClause;
 use crate::record::fingerprint;
+use crate::{ReadClause, rules};
 
 /// A document's structure, without its text.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Outline {
     /// For each clause, in order: see [`ReadClause::under`].
     parents: Vec<Option<ClauseId>>,
-    /// A fingerprint of each clause that is a parent.
+    /// A fingerprint of each heading and lead-in.
     names: BTreeMap<ClauseId, String>,
     /// The parents that are no headings.
     #[serde(default)]
     lead_ins: BTreeSet<ClauseId>,
+    /// The headings that announce something else than requirements.
+    #[serde(default)]
+    asides: BTreeSet<ClauseId>,
     /// The name of a heading that stands above all of the text, and so sets no part of it apart.
     title: Option<String>,
 }
@@ -26,8 +29,9 @@ pub struct Outline {
 impl Outline {
     pub(crate) fn of(clauses: &[ReadClause]) -> Self {
         let is_heading = |clause: &ReadClause| clause.kind == ClauseKind::Heading;
+        let headings = || clauses.iter().filter(|clause| is_heading(clause));
         let mut uses: HashMap<&str, usize> = HashMap::new();
-        for heading in clauses.iter().filter(|clause| is_heading(clause)) {
+        for heading in headings() {
             *uses.entry(unnumbered(&heading.text)).or_default() += 1;
         }
         // Moving a section renumbers the others. But only the number tells "1.5 GB" from "2.5 GB".
@@ -36,7 +40,8 @@ impl Outline {
             _ => fingerprint(&clause.text),
         };
         let mut names = BTreeMap::new();
-        for parent in clauses.iter().filter_map(|clause| clauses.get(clause.under?.index())) {
+        let parents = clauses.iter().filter_map(|clause| clauses.get(clause.under?.index()));
+        for parent in parents.chain(headings()) {
             names.entry(parent.id).or_insert_with(|| name(parent));
         }
         let title = clauses.split_first().filter(|(first, rest)| {
@@ -45,7 +50,8 @@ impl Outline {
         let parents = clauses.iter().map(|clause| clause.under).collect();
         let lead_ins =
             names.keys().copied().filter(|id| !is_heading(&clauses[id.index()])).collect();
-        Self { parents, names, lead_ins, title: title.map(|(first, _)| name(first)) }
+        let asides = headings().filter(|it| rules::sets_aside(&it.text)).map(|it| it.id).collect();
+        Self { parents, names, lead_ins, asides, title: title.map(|(first, _)| name(first)) }
     }
 
     /// For each clause, a number that equals one of `other`'s when both stand under the same chain
@@ -54,10 +60,15 @@ impl Outline {
         self.chains(other, |_, _| true)
     }
 
-    /// The same, but the headings that only one of the two has count as equal.
+    /// The same, but the headings that only one of the two has count as equal, unless only one of
+    /// them sets its text aside.
     pub(crate) fn scopes_across_rewording(&self, other: &Self) -> Vec<u64> {
         let shared: HashSet<&String> = other.names.values().collect();
         self.chains(other, |id, name| self.lead_ins.contains(&id) || shared.contains(name))
+    }
+
+    pub(crate) fn is_aside(&self, heading: ClauseId) -> bool {
+        self.asides.contains(&heading)
     }
 
     fn chains(&self, other: &Self, keeps_name: impl Fn(ClauseId, &String) -> bool) -> Vec<u64> {
@@ -72,7 +83,8 @@ impl Outline {
             } else {
                 let mut hasher = DefaultHasher::new();
                 let kept = parent.zip(name).filter(|&(id, name)| keeps_name(id, name));
-                (above, kept.map(|(_, name)| name)).hash(&mut hasher);
+                let is_aside = kept.is_none() && parent.is_some_and(|id| self.is_aside(id));
+                (above, is_aside, kept.map(|(_, name)| name)).hash(&mut hasher);
                 hasher.finish()
             });
         }

@@ -110,20 +110,26 @@ async fn a_reworded_heading_keeps_the_findings_under_it_and_may_create_a_contrad
 #[tokio::test]
 async fn a_heading_that_takes_its_section_out_of_scope_or_back_has_it_reviewed() {
     let under = |heading| text(&["# Payments", ONCE, LOGGED, heading, VAGUE]);
-    let script = Script::editing(restless_reviewer(), |call, answer| {
-        if call.user.contains("c4 # Out of scope")
-            && section(&call.user, "Judge").concat().contains("c5")
-        {
-            answer["confirmed"].as_array_mut().unwrap().retain(|id| id != "c5");
-            answer["background"] = json!(["c5"]);
-        }
-        Ok(())
-    });
+    let script = restless();
     let first = script.review(&under("# Refunds")).await;
     let second = again(&script, &first, &under("# Out of scope"), &[]).await;
     assert_eq!((second.ready, counts(&second)), (true, [1, 0, 0, 0]));
     let third = again(&script, &second, &under("# Payouts"), &[]).await;
     assert_eq!((third.ready, counts(&third)), (false, [0, 0, 1, 0]));
+}
+
+#[tokio::test]
+async fn background_under_a_reworded_heading_is_judged_again() {
+    let under = |heading| text(&["# Zahlungen", ONCE, LOGGED, heading, "Cards last a year."]);
+    let first = Script::editing(Reviewer::default(), |call, answer| {
+        if section(&call.user, "Judge") == ["c2 c3 c5"] {
+            (answer["confirmed"], answer["background"]) = (json!(["c2", "c3"]), json!(["c5"]));
+        }
+        Ok(())
+    });
+    let first = first.review(&under("# Hintergrund")).await;
+    let second = again(&Script::new(Reviewer::default()), &first, &under("# Karten"), &[]).await;
+    assert_eq!((first.confirmed_facts.len(), second.confirmed_facts.len()), (2, 3));
 }
 
 #[test]

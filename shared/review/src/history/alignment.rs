@@ -6,7 +6,7 @@ use reqreview_document::{ClauseId, Document};
 
 use crate::record::fingerprint;
 use crate::similarity::Trigrams;
-use crate::{Outline, ReadClause, Record, Request, rules};
+use crate::{Outline, ReadClause, Record, Request};
 
 /// How many changed clauses on each side of its old place an edited clause is compared with.
 const REACH: usize = 50;
@@ -58,10 +58,14 @@ impl Alignment {
         let mut retitled =
             pair(&before.scopes_across_rewording(now), &now.scopes_across_rewording(before));
         let mut moved = pair(&[], &[]);
-        if !retitled.is_empty() {
-            let changes_role = changes_role(record, request, &kept);
-            moved.extend(retitled.extract_if(|&id| changes_role(id)));
-        }
+        let background: HashSet<ClauseId> =
+            record.review.background.iter().filter_map(|id| *kept.get(id.index())?).collect();
+        // The new heading may make a requirement of background, or have a section skipped.
+        moved.extend(retitled.extract_if(|id| {
+            let clause = &document.clauses[id.index()];
+            (background.contains(id) && !document.headings(clause).any(|it| now.is_aside(it.id)))
+                || request.standards.skips(document, clause)
+        }));
         let lost: Vec<_> = lost(&kept).collect();
         let has_deletion = lost.len() > changed.len()
             || lost.iter().any(|(_, place)| changed.binary_search(place).is_err());
@@ -84,24 +88,6 @@ impl Alignment {
             Some(kept @ Some(_)) => kept.as_slice(),
             _ => self.rewordings.get(&earlier).map_or(&[], Vec::as_slice),
         }
-    }
-}
-
-/// Whether a clause's headings may now make a requirement of background, or the reverse.
-fn changes_role<'a>(
-    record: &Record,
-    request: &Request<'a>,
-    kept: &[Option<ClauseId>],
-) -> impl Fn(ClauseId) -> bool + use<'a> {
-    let &Request { document, standards, .. } = request;
-    let background: HashSet<ClauseId> =
-        record.review.background.iter().filter_map(|id| *kept.get(id.index())?).collect();
-    let set_aside = rules::sections_set_aside(document);
-    move |id| {
-        let clause = &document.clauses[id.index()];
-        let is_aside = clause.section.is_some_and(|section| set_aside[section])
-            || standards.skips(document, clause);
-        clause.kind.is_prose() && is_aside != background.contains(&id)
     }
 }
 

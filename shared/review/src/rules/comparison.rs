@@ -97,10 +97,30 @@ pub fn setting(prose: &Prose, one: &Statement, other: &Statement) -> Setting {
             Setting::Variants
         }
         _ if points_back(one) && has_own_section => Setting::Variants,
+        (false, _) if follow_their_own_cases(prose, one, other) => Setting::Variants,
         (true, true) => Setting::Apart,
         (false, false) if has_own_section => Setting::Apart,
         (false, _) => Setting::Same,
     }
+}
+
+/// Whether the sentences before the two set up alternatives: "The user enters a wrong code" and
+/// "The user enters the right code".
+fn follow_their_own_cases(prose: &Prose, one: &Statement, other: &Statement) -> bool {
+    const LONGEST_CASE: usize = 30;
+    let is_case = |it: &&Statement| {
+        !it.has(MODAL)
+            && it.tokens.len() <= LONGEST_CASE
+            && ![one.clause.id, other.clause.id].contains(&it.clause.id)
+    };
+    let [Some(first), Some(second)] = [one, other].map(|it| prose.preceding(it).filter(is_case))
+    else {
+        return false;
+    };
+    let own = wording(first).filter(|&word| wording(second).all(|it| it != word)).count();
+    first.tokens[0].id == second.tokens[0].id
+        && (1..=2).contains(&own)
+        && wording(first).count() >= own + 4
 }
 
 /// Whether a statement is about whatever came before it: "It must…", "This field is…".

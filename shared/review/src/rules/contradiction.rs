@@ -16,8 +16,10 @@ pub const RULE: Rule = Rule {
         maximum. Statements under different conditions (\"over 10 MB\", \"under 1 KB\") are left \
         alone. Those that their headings may explain are medium, or low under headings such as \
         \"Free plan\" and \"Paid plan\", or when \"it\" or \"this field\" may be two things. Options \
-        (\"can choose a 12-month plan\") do not exclude each other. Two times for a warning or a \
-        reminder are medium, as both may be meant. A contradiction in different words needs a model.",
+        (\"can choose a 12-month plan\") do not exclude each other. Two times for a warning, a \
+        reminder or a retry are medium, as both may be meant. Statements that each follow their own \
+        case (\"For EU customers…\", \"For US customers…\") are low. A contradiction in different \
+        words needs a model.",
     bad: "- Sessions expire after 30 minutes.\n- Sessions expire after 2 hours.",
     rewrite: "- Sessions expire after 30 minutes.",
     severity: Severity::High,
@@ -33,8 +35,8 @@ const REMEMBERED: usize = 4;
 const CALENDAR_TOLERANCE: f64 = 0.015;
 
 /// A session expires once, but a person can be told twice.
-const ALERTS: &str = "warn warns warned warning remind reminds reminded reminder notify notifies \
-    notified notification alert alerts alerted";
+const REPEATABLE: &str = "warn warns warned warning remind reminds reminded reminder notify notifies \
+    notified notification alert alerts alerted retry retries retried";
 
 const CURE: &str = "Delete the one that is wrong, or state the case in which each applies.";
 
@@ -147,8 +149,8 @@ fn conflict<'a>(
                 _ => false,
             };
             let difference = says(here.span.text(), there.span.text());
-            let may_repeat = [here, there].iter().all(|it| it.bound == Bound::Exactly)
-                && statement.words().any(|word| word.is(ALERTS));
+            let may_repeat = [here, there].into_iter().all(is_moment)
+                && statement.words().any(|word| word.is(REPEATABLE));
             let severity = if may_repeat { Severity::Medium } else { Severity::High };
             (!are_two_cases).then_some((here.span, difference, severity))
         }
@@ -166,6 +168,13 @@ fn conflict<'a>(
             differs.then(|| (here.alone(), says(here.text(), there.text()), Severity::Medium))
         }
     }
+}
+
+/// "After 5 minutes" and "2 days before", unlike a limit or a count.
+fn is_moment(quantity: &Quantity) -> bool {
+    let span = quantity.span;
+    quantity.bound == Bound::Exactly
+        && (span.previous().is("after at when") || span.next().is("before after"))
 }
 
 fn same(one: &Quantity, other: &Quantity) -> bool {

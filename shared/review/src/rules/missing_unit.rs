@@ -19,7 +19,8 @@ pub const RULE: Rule = Rule {
 };
 
 const DIMENSIONS: &str = "timeout latency delay duration interval period ttl lifetime time \
-    retention size weight distance temperature speed width height bandwidth memory fee price cost";
+    retention size weight distance temperature speed width height bandwidth memory fee price cost \
+    amount";
 /// In a table a "weight" or a "size" is often a score or a count. These never are.
 const DURATIONS: &str = "timeout latency delay duration interval ttl lifetime retention expiry";
 /// In bytes. A longer row is no setting and its value.
@@ -92,6 +93,8 @@ fn measures(number: Word) -> bool {
     let mut links = number.before().take_while(is_link);
     let subject = number.before().find(|word| !is_link(word));
     links.any(|word| word.is("within every"))
+        || subject
+            .is_some_and(|subject| subject.index + 1 < number.index && has_far_measure(subject))
         || subject.is_some_and(|subject| {
             let counts_items =
                 subject.previous().is("page batch pool sample list team group queue");
@@ -101,4 +104,20 @@ fn measures(number: Word) -> bool {
                     || (subject.is(TAKES_TIME) && subject.next().is("after for in"))
                     || (subject.word == "out" && subject.next().word == "after"))
         })
+}
+
+/// `last` ends a short phrase that stands between the measure and its figure: "the size of an
+/// attachment is 25", "retain logs for 30".
+fn has_far_measure(last: Word) -> bool {
+    let mut phrase = last.before().take(4).take_while(|word| !word.has(PUNCTUATION | BE | MODAL));
+    if last.next().word == "for" {
+        return phrase.any(|word| word.is("retain retains keep keeps"));
+    }
+    let is_group = last.is("page batch pool sample list team group queue");
+    let is_measure = |word: Word| {
+        (word.is(DURATIONS) || word.is("size price fee")) && !word.previous().is("page batch")
+    };
+    last.next().has(BE | MODAL)
+        && !is_group
+        && phrase.any(|word| word.is("of for") && is_measure(word.previous()))
 }

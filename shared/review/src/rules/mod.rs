@@ -35,10 +35,10 @@ mod vague_term;
 use reqreview_document::{ClauseKind, Document};
 
 pub use intent::is_binding;
+pub(crate) use intent::sets_aside;
 pub use message::states_requirement;
 #[cfg(test)]
 pub(crate) use near_duplicate::Thresholds;
-pub(crate) use prose::sections_set_aside;
 pub use reference::reference;
 
 use crate::{Finding, Severity, Standards};

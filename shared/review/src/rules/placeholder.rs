@@ -21,7 +21,7 @@ pub const RULE: Rule = Rule {
 
 const TERMS: &str = "tbd,tbc,tba,tbs,tbr,t.b.d,todo,fixme,xxx,xx,???,lorem ipsum,to be determined,\
     to be defined,to be decided,to be confirmed,to be agreed,to be specified,to be discussed,\
-    not yet decided,not yet defined,not decided yet";
+    not yet decided,not yet defined,not decided yet,still under discussion";
 
 fn check<'a>(prose: &'a Prose<'a>) -> Vec<Hit<'a>> {
     let terms = TERMS.split(',').chain(prose.team_terms(&RULE));

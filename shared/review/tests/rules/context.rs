@@ -175,3 +175,28 @@ fn names_and_test_conditions_raise_no_alarm() {
         assert!(findings(text).iter().all(|finding| finding.severity == Severity::Low), "{text}");
     }
 }
+
+#[test]
+fn a_heading_is_known_behind_its_number_or_emoji_and_under_its_other_names() {
+    let headings = "II. Background|Section 1: Background|:dart: Goals|`🎯` Goals|TL;DR|Won’t do|\
+        Pain points|Future work|Not in this release|Meeting notes";
+    for heading in headings.split('|') {
+        let text = format!("# Requirements\n\nPay in 2 days.\n\n# {heading}\n\nCheckout is fast.");
+        crate::reports("vague_term", &[&text]);
+    }
+}
+
+#[test]
+fn a_feature_among_the_requirements_is_checked_whatever_it_is_called() {
+    crate::reports(
+        "vague_term",
+        &[
+            "# Blog\n\n## Requirements\n\n### Comments\n\nReplies appear «quickly».",
+            "# Blog\n\n## Requirements\n\n### User status\n\nBadges appear «quickly».",
+            "# Blog\n\n## Requirements\n\n### Overview\n\nReplies appear quickly.",
+            "# Blog\n\n## Scope\n\n## `GET /posts` summary\n\nIt loads «quickly».",
+            "# Blog\n\n## Scope\n\n## Comments\n\nThis went quickly.",
+            "# Blog\n\n## Scope\n\n## Definition of done\n\nReplies appear «quickly».",
+        ],
+    );
+}

@@ -249,3 +249,26 @@ fn two_reminders_may_both_be_meant_and_two_deadlines_may_not() {
     let deadlines = "Notify the owner within 5 minutes. Notify the owner within 2 hours.";
     assert_eq!(severity(deadlines), Severity::High);
 }
+
+#[test]
+fn statements_that_each_follow_their_own_case_are_low() {
+    let severity = |text: &str| {
+        findings(text).into_iter().find(|it| it.kind == "contradiction").expect(text).severity
+    };
+    for text in [
+        "1. The driver scans an expired pass.\n2. The gate does not open.\n\
+         3. The driver scans a valid pass.\n4. The gate opens.",
+        "In Spain these terms apply. Receipts are kept for 6 years.\n\n\
+         In France these terms apply. Receipts are kept for 10 years.",
+    ] {
+        assert_eq!(severity(text), Severity::Low, "{text}");
+    }
+    for text in [
+        "The app must log each visit. Receipts are kept for 6 years. \
+         The app must log each sale. Receipts are kept for 10 years.",
+        "The alert threshold is 80%. The alert threshold is 90%.",
+        "Fares include tax. Fares exclude tax.",
+    ] {
+        assert_eq!(severity(text), Severity::High, "{text}");
+    }
+}

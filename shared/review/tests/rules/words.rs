@@ -376,3 +376,19 @@ fn vague_manners_and_classes() {
         ],
     );
 }
+
+#[test]
+fn missing_unit_at_a_distance() {
+    reports(
+        "missing_unit",
+        &[
+            "The size of an upload must not exceed «20».",
+            "The timeout for a card payment is «45».",
+            "Keep receipts for «90».",
+            "The transfer amount must be under «900».",
+            "The size of a batch is 50.",
+            "The amount of retries is 3.",
+            "Keep seats for 4 guests.",
+        ],
+    );
+}

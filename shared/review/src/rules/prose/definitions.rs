@@ -1,8 +1,8 @@
 //! The terms that a document defines, wherever it does so.
 
-use super::force::Topic;
 use super::lexicon::{ALL_CAPITALS, CAPITALISED, DETERMINER, MASKED, PUNCTUATION};
 use super::tokens::Token;
+use super::topic::Topic;
 
 const LONGEST_TERM: usize = 5;
 

@@ -3,6 +3,7 @@
 
 use super::lexicon::*;
 use super::tokens::Token;
+use super::topic::{Topic, topic};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Force {
@@ -10,80 +11,6 @@ pub enum Force {
     /// Prose that leads up to the requirements or argues for them, or a story given as a goal.
     Implied,
     Stated,
-}
-
-/// What a heading, a lead-in, a label or a column name says of the text under it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Topic {
-    Requirements,
-    /// Context, in which only "shall" and "must" bind.
-    Background,
-    Definitions,
-    /// Examples and what is out of scope, in which nothing binds.
-    Excluded,
-}
-
-const REQUIREMENTS: &str = "requirement requirements criteria criterion acceptance rules story \
-    stories constraints behaviour behavior specification specifications nfr nfrs";
-const DEFINITIONS: &str = "glossary definitions definition terminology acronyms abbreviations";
-const EXCLUDED: &str = "example examples non-goals non-goal out-of-scope changelog";
-/// These make a title background when they lead it, unless they qualify a noun: "Background sync".
-const BACKGROUND: &str = "background introduction problem motivation evidence goals objectives \
-    rationale personas stakeholders references vision";
-/// The first letters of the nouns that keep such a title background: "Problem statement".
-const BACKGROUND_NOUNS: &str = "stat info desc read mate spac area non- metr anal";
-/// These do so only on their own: "Order history" and "Risk scoring" are features.
-const BACKGROUND_ALONE: &str = "overview summary context purpose goal objective history notes note \
-    risk risks mitigation mitigations impact assumptions dependencies research insights questions \
-    log milestones timeline roadmap status author authors owner comments comment scope today \
-    situation state links related resources audience opportunity benefits tldr abstract reason";
-const FILLERS: &str = "the and or of a our user business project product key document executive \
-    open work revision version current cross high-level target solution known future this";
-
-pub fn topic(title: &[Token]) -> Option<Topic> {
-    let words = || title.iter().filter(|token| !token.has(PUNCTUATION | NUMBER));
-    let telling = || words().filter(|token| !token.is(FILLERS));
-    let first = telling().next()?;
-    let mentions = |list| words().any(|token| token.is(list));
-    let is_background_word = |token: &Token| {
-        token.is(BACKGROUND)
-            || token.is(BACKGROUND_ALONE)
-            || BACKGROUND_NOUNS.split(' ').any(|start| token.word.starts_with(start))
-    };
-    let leads_background = || {
-        let next = title.iter().find(|token| token.start > first.start);
-        let qualifies = next.is_some_and(|next| {
-            !next.has(FUNCTION_WORD | PUNCTUATION | NUMBER) && !is_background_word(next)
-        });
-        first.is("faq appendix why") || (first.is(BACKGROUND) && !qualifies)
-    };
-    // A bug report's account of what happens now.
-    let reports_fault = mentions("reproduce repro reproduction current actual observed")
-        && (mentions("reproduce repro")
-            || words().all(|token| {
-                token.is(
-                    "reproduction steps current actual observed behaviour behavior result results",
-                )
-            }));
-    // Not "Non refundable items" or "Alternatives for payment".
-    let is_excluded = match first.word {
-        "non" => mentions("goal goals objectives requirements"),
-        "alternatives" => telling().nth(1).is_none() || mentions("considered rejected"),
-        _ => first.is(EXCLUDED) || (mentions("scope") && mentions("out not")),
-    };
-    if reports_fault {
-        Some(Topic::Background)
-    } else if is_excluded {
-        (!mentions("functional")).then_some(Topic::Excluded)
-    } else if mentions(REQUIREMENTS) {
-        Some(Topic::Requirements)
-    } else if mentions(DEFINITIONS) || telling().all(|token| token.is("terms term")) {
-        Some(Topic::Definitions)
-    } else if leads_background() || telling().all(|token| token.is(BACKGROUND_ALONE)) {
-        Some(Topic::Background)
-    } else {
-        None
-    }
 }
 
 /// What a sentence that introduces a list says of its items.

@@ -109,21 +109,21 @@ const LISTS: &[(Class, &str)] = &[
          continue control convert copy count cover create deactivate decide decline define delete \
          deliver deny depend deploy describe detect determine develop disable discard discover \
          display download drop edit email enable encrypt end enforce ensure enter escalate evaluate \
-         exceed execute exist exit expire explain explore export expose fail feel fetch fill filter \
-         find finish fix flag follow forward generate get give go grant handle happen help hide hold \
-         identify ignore implement import improve include increase indicate inform initiate install \
-         integrate invite issue join keep know last launch learn leave let limit link list load lock \
-         log look lose maintain make manage mark match mean measure meet merge migrate modify \
-         monitor move navigate need notify obtain occur offer open operate pass pause pay perform \
-         permit persist pick place play post prevent print process produce prompt protect provide \
-         publish pull purge push put queue raise reach react read receive record recover redirect \
-         reduce refresh refund refuse register reject release remain remove render renew replace \
-         reply report request require reset resolve respond restart restore restrict resume retain \
-         retrieve retry return review revoke rotate run save scale scan schedule search see select \
-         send serve set share ship show sign sort specify start stay stop store submit subscribe \
-         support suspend switch sync take tell terminate test track transfer transmit trigger try \
-         turn understand unlock update upgrade upload use validate verify view visit wait want warn \
-         work write",
+         exceed exclude execute exist exit expire explain explore export expose fail feel fetch \
+         fill filter find finish fix flag follow forward generate get give go grant handle happen \
+         help hide hold identify ignore implement import improve include increase indicate inform \
+         initiate install integrate invite issue join keep know last launch learn leave let limit \
+         link list load lock log look lose maintain make manage mark match mean measure meet merge \
+         migrate modify monitor move navigate need notify obtain occur offer open operate pass \
+         pause pay perform permit persist pick place play post prevent print process produce \
+         prompt protect provide publish pull purge push put queue raise reach react read receive \
+         record recover redirect reduce refresh refund refuse register reject release remain \
+         remove render renew replace reply report request require reset resolve respond restart \
+         restore restrict resume retain retrieve retry return review revoke rotate run save scale \
+         scan schedule search see select send serve set share ship show sign sort specify start \
+         stay stop store submit subscribe support suspend switch sync take tell terminate test \
+         track transfer transmit trigger try turn understand unlock update upgrade upload use \
+         validate verify view visit wait want warn work write",
     ),
     (
         PARTICIPLE,

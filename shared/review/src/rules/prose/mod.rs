@@ -9,6 +9,7 @@ mod sentences;
 mod statement;
 mod terms;
 mod tokens;
+mod topic;
 
 use foldhash::HashMap;
 use reqreview_document::{Clause, ClauseId, ClauseKind, Document};
@@ -16,10 +17,10 @@ use reqreview_document::{Clause, ClauseId, ClauseKind, Document};
 pub use force::{Force, binds};
 pub use statement::{Phrase, Statement, Word};
 pub use tokens::{Token, Vocabulary};
+pub use topic::{Topic, topic};
 
 use super::Rule;
 use crate::Standards;
-use force::Topic;
 use lexicon::{DEFINED, MASKED, QUOTED};
 use terms::Terms;
 
@@ -49,7 +50,7 @@ impl<'a> Prose<'a> {
             .map(|(clause, lower)| vocabulary.tokenise(&clause.text, lower, &clause.masked))
             .collect();
         let english = language::are_english(&tokens);
-        let topics = section_topics(document, |heading| force::topic(&tokens[heading.index()]));
+        let topics = section_topics(document, &tokens);
         let first_requirements = first_requirements(document, &topics);
         let (mut lead_ins, mut columns) = (HashMap::default(), HashMap::default());
         for lead_in in document.clauses.iter().filter_map(|clause| clause.lead_in) {
@@ -74,12 +75,12 @@ impl<'a> Prose<'a> {
             let lead_in = clause.lead_in.and_then(|lead_in| lead_ins[&lead_in]);
             for sentence in sentences::sentences(clause, &tokens) {
                 let column = sentence.column.and_then(|name| {
-                    let topic = || force::topic(&vocabulary.tokenise(name, name, &[]));
+                    let topic = || topic::topic(&vocabulary.tokenise(name, name, &[]));
                     *columns.entry(name).or_insert_with(topic)
                 });
                 let topic = match section {
                     Some(Topic::Excluded) => section,
-                    _ => force::topic(sentence.label).or(column).or(lead_in).or(section),
+                    _ => topic::topic(sentence.label).or(column).or(lead_in).or(section),
                 };
                 let set_apart =
                     clause.quoted || first_requirements.is_some_and(|first| clause.id < first);
@@ -100,6 +101,13 @@ impl<'a> Prose<'a> {
         let clause = statement.clause;
         let index = self.statements.partition_point(|other| other.clause.id <= clause.id);
         self.statements.get(index).filter(|next| next.clause.section == clause.section)
+    }
+
+    /// The last statement of the clause before, if that is in the same section.
+    pub fn preceding(&'a self, statement: &Statement) -> Option<&'a Statement<'a>> {
+        let clause = statement.clause;
+        let index = self.statements.partition_point(|other| other.clause.id < clause.id);
+        self.statements[..index].last().filter(|last| last.clause.section == clause.section)
     }
 
     /// The terms that the team has added to a rule.
@@ -140,32 +148,20 @@ impl<'a> Prose<'a> {
     }
 }
 
-/// For each section: whether its headings announce something else than requirements.
-pub fn sections_set_aside(document: &Document) -> Vec<bool> {
-    let topics = section_topics(document, |heading| {
-        let Clause { text, masked, .. } = &document.clauses[heading.index()];
-        force::topic(&Vocabulary::default().tokenise(text, &text.to_ascii_lowercase(), masked))
-    });
-    topics.iter().map(|topic| topic.is_some_and(|it| it != Topic::Requirements)).collect()
-}
-
 /// A section without a topic of its own has its parent's, unless the parent is the document's title.
-fn section_topics(
-    document: &Document,
-    topic: impl Fn(ClauseId) -> Option<Topic>,
-) -> Vec<Option<Topic>> {
+fn section_topics(document: &Document, tokens: &[Vec<Token>]) -> Vec<Option<Topic>> {
     let has_title = document.sections.iter().skip(1).all(|section| section.parent.is_some());
     // The only heading names the document's subject, even when that is "Overview" or "Notes".
     if let [only] = &document.sections[..]
         && only.heading.index() == 0
     {
-        return vec![topic(only.heading).filter(|&topic| topic != Topic::Background)];
+        return vec![topic::topic(&tokens[0]).filter(|&topic| topic != Topic::Background)];
     }
     let mut topics: Vec<Option<Topic>> = Vec::with_capacity(document.sections.len());
     for section in &document.sections {
         let parent = section.parent.filter(|&parent| !(has_title && parent == 0));
         let inherited = parent.and_then(|parent| topics[parent]);
-        topics.push(topic(section.heading).or(inherited));
+        topics.push(topic::section_topic(&tokens[section.heading.index()], inherited));
     }
     topics
 }
