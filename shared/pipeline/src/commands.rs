@@ -1,5 +1,7 @@
 //! `dismiss` and `reopen`, read from people's replies where the document lives.
 
+use std::collections::HashMap;
+
 use futures::{StreamExt, TryStreamExt, stream};
 use reqreview_connectors::confluence::Comment;
 use reqreview_connectors::{Confluence, Error, jira, limits};
@@ -36,7 +38,9 @@ impl Commands {
         let commands =
             replies.iter().filter(|reply| reply.is_from_staff(issue)).flat_map(|reply| {
                 let by = reply.author.display_name.as_deref().unwrap_or(UNNAMED);
-                typed(read_adf(&reply.body), by, &reply.id)
+                let commands = typed(read_adf(&reply.body), by, &reply.id).into_iter();
+                // The review has more readers than such a comment.
+                commands.filter_map(|it| if reply.is_restricted { it.withheld() } else { Some(it) })
             });
         Self::Read(commands.collect())
     }
@@ -48,8 +52,7 @@ impl Commands {
             Self::Under(posts) => posts.clone(),
         };
         let confluence = run.services.connectors.confluence(run.schedule.review_by)?;
-        let mut replies = replies_under(&confluence, posts).await?;
-        replies.sort_by_cached_key(|it| (it.written_at.clone(), it.id.len(), it.id.clone()));
+        let replies = as_first_written(replies_under(&confluence, posts).await?);
         let in_reply = |reply: &Comment| {
             typed(read(reply.storage.as_bytes(), Format::Storage), &reply.author_id, &reply.id)
         };
@@ -67,10 +70,11 @@ impl Commands {
     }
 }
 
+/// Each with its parent's id, level by level.
 async fn replies_under(
     confluence: &Confluence,
     mut parents: Vec<String>,
-) -> Result<Vec<Comment>, Error> {
+) -> Result<Vec<(String, Comment)>, Error> {
     let (mut all, posts) = (Vec::new(), parents.len());
     while !parents.is_empty() {
         // Any one of them may hold a command, and a review that skips it would be wrong.
@@ -89,12 +93,12 @@ async fn replies_under(
                                may dismiss findings.";
                     Err(passing(why.into(), None))
                 }
-                other => other,
+                other => Ok(Vec::from_iter(other?.into_iter().map(|reply| (id.clone(), reply)))),
             }
         });
-        let replies: Vec<Comment> =
+        let replies: Vec<(String, Comment)> =
             listings.buffer_unordered(limits::CONCURRENT_CALLS).try_concat().await?;
-        parents = replies.iter().map(|reply| reply.id.clone()).collect();
+        parents = replies.iter().map(|(_, reply)| reply.id.clone()).collect();
         all.extend(replies);
     }
     Ok(all)
@@ -106,19 +110,20 @@ fn typed(reply: Result<Document, ReadError>, by: &str, id: &str) -> Vec<Command>
     if lines.last().is_some_and(|line| Reference::parse(line).is_some()) {
         return Vec::new();
     }
-    lines.iter().flat_map(|line| in_line(line, by, id)).collect()
+    lines.iter().flat_map(|line| Command::all_in(line, by, id)).collect()
 }
 
-/// A command may open any sentence of a line. Its reason runs on to the next command.
-pub fn in_line(line: &str, by: &str, id: &str) -> Vec<Command> {
-    let (mut starts, mut offset) = (vec![0], 0);
-    for sentence in line.split_inclusive(['.', '!', '?']) {
-        let is_command = Command::parse(sentence, by, id).is_some_and(|it| it.has_ids());
-        if offset > 0 && is_command && !sentence.ends_with('?') {
-            starts.push(offset);
-        }
-        offset += sentence.len();
-    }
-    starts.push(line.len());
-    starts.windows(2).filter_map(|at| Command::parse(&line[at[0]..at[1]], by, id)).collect()
+/// Confluence dates a reply by its last edit, and mending a typo must not make a command the newest.
+/// A reply was first written before those listed after it, and before the replies to it.
+fn as_first_written(replies: Vec<(String, Comment)>) -> Vec<Comment> {
+    let mut earliest_under: HashMap<String, String> = HashMap::new();
+    let redate = |(parent, mut reply): (String, Comment)| {
+        let later = [&parent, &reply.id].into_iter().filter_map(|id| earliest_under.get(id));
+        reply.written_at = later.fold(&reply.written_at, Ord::min).clone();
+        earliest_under.insert(parent, reply.written_at.clone());
+        reply
+    };
+    let mut replies: Vec<Comment> = replies.into_iter().rev().map(redate).collect();
+    replies.sort_by_cached_key(|it| (it.written_at.clone(), it.id.len(), it.id.clone()));
+    replies
 }

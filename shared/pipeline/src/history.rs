@@ -5,6 +5,10 @@ use std::collections::{HashMap, HashSet};
 use crate::reference::{Finality, Reference, Role, Stamp};
 use crate::run::Run;
 use crate::state::Properties;
+use crate::work::Request;
+
+/// Longer than five receives take.
+const WRITING_TIME_MS: u64 = 60 * 60 * 1_000;
 
 /// A post with both our account and our reference.
 #[derive(Debug, Clone)]
@@ -41,6 +45,13 @@ impl Answer {
             Role::Review { stamp, .. } => Some(stamp),
             _ => None,
         }
+    }
+
+    /// Whether a writer stopped halfway not long before `now`. An older one has since finished or
+    /// given up, so a part that is missing was deleted by a person.
+    pub fn is_cut_off(&self, now: u64) -> bool {
+        let is_recent = |stamp: &Stamp| now.saturating_sub(stamp.read_at) < WRITING_TIME_MS;
+        !self.is_complete() && self.stamp().is_none_or(is_recent)
     }
 
     /// False when the writer stopped halfway: a part is missing, or left from another rendering.
@@ -130,9 +141,9 @@ impl History {
 
     /// The review that a new one for this request builds on, and the newest stopgap since. Where
     /// there are only stopgaps, the newest is built on.
-    pub fn previous_reviews(&self, request: &str) -> (Option<&Answer>, Option<&Answer>) {
+    pub fn previous_reviews(&self, request: &Request) -> (Option<&Answer>, Option<&Answer>) {
         let mut earlier = self.reviews(Stamp::HERE).filter(|(answer, _)| {
-            answer.is_complete() && answer.head().reference.request != request
+            !answer.is_cut_off(request.accepted_at) && answer.head().reference.request != request.id
         });
         let Some((newest, stamp)) = earlier.next() else { return (None, None) };
         let is_stopgap = |stamp: &Stamp| stamp.finality == Finality::Stopgap;
@@ -186,8 +197,9 @@ mod tests {
             "b interim here B e2 2 l 1/1",
             "c stopgap here B e3 3 l 1/1",
         ]);
-        let previous = |request| {
-            let (previous, stopgap) = history.previous_reviews(request);
+        let previous = |id: &str| {
+            let request = Request { id: id.into(), accepted_at: 4, force: false };
+            let (previous, stopgap) = history.previous_reviews(&request);
             [previous, stopgap].map(|answer| answer.map(|it| it.head().id.as_str()))
         };
         assert_eq!(previous("d"), [Some("1"), Some("2")]);

@@ -9,6 +9,7 @@ mod content;
 mod destination;
 mod flow;
 mod history;
+mod linked_page;
 mod memory_queue;
 mod metered;
 mod plan;
@@ -37,6 +38,7 @@ use reqreview_triggers::Queue;
 use tokio::time::{Instant, timeout_at};
 
 pub use audience::is_quotable;
+pub use linked_page::{LinkedPage, linked_page};
 pub use memory_queue::{Lease, MemoryQueue};
 pub use report::{Ending, Report, metrics};
 /// Says who must do what, in whole sentences.

@@ -120,7 +120,7 @@ impl<'a> Planner<'a> {
         }
         let about = publication.subject.seen_from(&self.to.place);
         let (newest, _) = self.history.reviews(&about).next()?;
-        if !newest.is_complete() {
+        if newest.is_cut_off(self.request.accepted_at) {
             // Its writer died, or waits behind us. Taking it over leaves no stray part.
             return Some(newest);
         }

@@ -63,7 +63,7 @@ async fn find(
     let standing = standing.filter(|_| !run.request.force && previous.is_none());
     let (earlier, stopgap) = match history {
         Some(history) if standing.is_none() && previous.is_none() => {
-            history.previous_reviews(&run.request.id)
+            history.previous_reviews(&run.request)
         }
         _ => (standing, None),
     };

@@ -69,7 +69,11 @@ impl<'a> Run<'a> {
     pub fn note_failure(&self, failure: &Error) {
         let mut report = self.report();
         report.credential_refused |= matches!(failure, Error::Credentials(_));
-        report.failure = Some(failure.to_string());
+        // The first is often the cause of the rest, as when a missing page takes no notice.
+        let (noted, failure) = (report.failure.get_or_insert_default(), failure.to_string());
+        if !noted.contains(&failure) {
+            noted.extend([if noted.is_empty() { "" } else { " Then: " }, &failure]);
+        }
     }
 
     /// What becomes of the message. One that nobody can be told about is failed until it is a

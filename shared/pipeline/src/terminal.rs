@@ -35,6 +35,8 @@ pub struct UrlReview {
     pub review: Review,
     /// The addresses of the page and ticket where it was posted.
     pub posted: Vec<String>,
+    /// Why it was not posted in the other places.
+    pub refusals: Vec<Error>,
 }
 
 /// Reviews a page, or a ticket, or the page that a ticket links.
@@ -67,16 +69,20 @@ pub async fn review_url(asked: UrlRequest<'_>) -> Result<UrlReview, Error> {
         }
     };
     let (publication, _) = produce(run, &source, &targets, previous).await?;
-    let mut posted = Vec::new();
+    let (mut posted, mut refusals) = (Vec::new(), Vec::new());
     if post {
         look_again(run, &publication, source.page.as_ref(), &mut targets).await;
         let message = Message::Review(&publication);
         let results = join_all(targets.iter_mut().map(|target| target.write(run, message))).await;
-        results.into_iter().collect::<Result<Vec<_>, _>>()?;
-        posted.extend(targets.iter().filter_map(|target| target.to.place.url(site?)));
+        for (target, result) in targets.iter().zip(results) {
+            match result {
+                Ok(_) => posted.extend(site.and_then(|site| target.to.place.url(site))),
+                Err(refusal) => refusals.push(refusal),
+            }
+        }
     }
 
     let clauses = ReadClause::all_of(&source.document);
     let review = Review { source: url.to_owned(), clauses, ..publication.edition.record.review };
-    Ok(UrlReview { review, posted })
+    Ok(UrlReview { review, posted, refusals })
 }

@@ -1,14 +1,20 @@
 //! `dismiss` and `reopen`, as people type them in replies.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+mod following;
+
+use std::collections::HashSet;
 
 use crate::digest::digest;
-use crate::{Dismissal, Finding, Review, Severity, Status, UnfollowedCommand};
 
 /// A reason is shown in every later review, so a pasted essay is shortened.
 const MAX_REASON_CHARS: usize = 500;
 /// In a mention, after its first.
 const NAME_WORDS: usize = 3;
+const COURTESIES: &[&str] = &[
+    "agreed", "all", "also", "and", "hello", "hey", "hi", "kindly", "ok", "okay", "please", "pls",
+    "team", "thanks",
+];
+const NAMES_AN_ID: &[&str] = &["finding", "findings", "gap", "id", "ids"];
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Command {
@@ -44,9 +50,9 @@ impl Verb {
 impl Command {
     /// Reads `dismiss ID[, ID…]: reason` or `reopen ID`. `origin` names the reply that holds the line.
     pub fn parse(line: &str, by: &str, origin: &str) -> Option<Self> {
-        let (word, rest) = first_word(after_mention(line));
+        let (word, rest) = first_word(after_courtesies(after_mention(after_courtesies(line))));
         let verb = Verb::named(word)?;
-        let (id, mut rest) = first_word(rest.trim_start_matches(':'));
+        let (id, mut rest) = first_id(after_any(rest.trim_start_matches(':'), NAMES_AN_ID));
         // "Dismiss the dialog first" is conversation; "dismiss 7f3a" and "dismiss zzzzz:" are typos.
         let is_typo = id.contains(|c: char| c.is_ascii_digit())
             || (!id.is_empty() && (rest.is_empty() || rest.starts_with(':')));
@@ -65,9 +71,43 @@ impl Command {
         let reason = rest.trim_start_matches(|c: char| c.is_whitespace() || ":：,.-–—".contains(c));
         let reason = match reason.char_indices().nth(MAX_REASON_CHARS) {
             Some((end, _)) => format!("{}…", &reason[..end]),
-            None => reason.trim_end().to_owned(),
+            None => reason.trim_end().trim_end_matches([',', ';']).to_owned(),
         };
         Some(Self { by: by.to_owned(), verb, ids, reason, origin: origin.to_owned() })
+    }
+
+    /// A command may open any sentence of a line. Its reason runs on to the next command.
+    pub fn all_in(line: &str, by: &str, origin: &str) -> Vec<Self> {
+        let verb =
+            |text: &str| Self::parse(text, by, origin).filter(Self::has_ids).map(|it| it.verb);
+        let (mut starts, mut offset) = (vec![0], 0);
+        for sentence in line.split_inclusive(['.', '!', '?']) {
+            let is_command = !sentence.ends_with('?') && verb(sentence).is_some();
+            starts.extend((is_command && offset > 0).then_some(offset));
+            let mut is_past_first = false;
+            for part in sentence.split_inclusive([';', ',']) {
+                let verb = is_command.then(|| verb(part)).flatten();
+                // "If you disagree, reopen 7f3a9" gives no order.
+                let orders = |verb| verb == Verb::Dismiss || line[..offset].ends_with(';');
+                starts.extend((is_past_first && verb.is_some_and(orders)).then_some(offset));
+                is_past_first |= verb.is_some();
+                offset += part.len();
+            }
+        }
+        starts.push(line.len());
+        starts.windows(2).filter_map(|at| Self::parse(&line[at[0]..at[1]], by, origin)).collect()
+    }
+
+    /// The same without any of its author's words, for readers who may not see them.
+    pub fn withheld(mut self) -> Option<Self> {
+        if self.has_reason() {
+            self.reason = "the reason is in a restricted comment".to_owned();
+        }
+        self.has_ids().then_some(self)
+    }
+
+    fn has_reason(&self) -> bool {
+        self.reason.contains(char::is_alphanumeric)
     }
 
     /// False for a mistyped id, and for prose such as "Dismiss button: closes the dialog".
@@ -83,6 +123,21 @@ impl Command {
 
     fn key(&self, id: &str) -> String {
         digest([self.origin.as_str(), id, &self.reason], 12)
+    }
+}
+
+fn after_courtesies(line: &str) -> &str {
+    after_any(line.trim_start_matches([',', ':']), COURTESIES)
+}
+
+/// The text after those of `words` that open it.
+fn after_any<'a>(mut text: &'a str, words: &[&str]) -> &'a str {
+    loop {
+        let (word, rest) = first_word(text);
+        if !words.iter().any(|it| it.eq_ignore_ascii_case(word)) {
+            return text;
+        }
+        text = rest.trim_start_matches([',', ':']);
     }
 }
 
@@ -109,10 +164,11 @@ fn after_mention(line: &str) -> &str {
 /// such as "added" or "10000", so in doubt it is an id only where the list goes on or plainly ends.
 fn next_id(text: &str) -> Option<(&str, &str)> {
     let listed = text.trim_start_matches([',', ' ']);
-    let listed = listed.strip_prefix("and ").unwrap_or(listed);
-    let (id, after) = first_word(listed);
+    let joined = listed.strip_prefix("and ").or(listed.strip_prefix("& "));
+    let listed = joined.unwrap_or(listed);
+    let (id, after) = first_id(listed);
     let is_unmistakable = listed.len() < text.trim_start().len()
-        && id.contains(char::is_alphabetic)
+        && (id.contains(char::is_alphabetic) || joined.is_some())
         && id.contains(char::is_numeric);
     let is_closed = after.trim().is_empty()
         || [":", "：", ",", " and ", " - ", " – ", " — "]
@@ -125,84 +181,17 @@ fn is_id(word: &str) -> bool {
     (5..=8).contains(&word.len()) && word.chars().all(|c| c.is_ascii_hexdigit())
 }
 
+/// Quotation marks may stand around an id. Around a verb they make it someone else's words.
+fn first_id(text: &str) -> (&str, &str) {
+    const QUOTES: [char; 6] = ['"', '“', '”', '\'', '‘', '’'];
+    let (id, rest) = first_word(text.trim_start().trim_start_matches(QUOTES));
+    (id, rest.trim_start_matches(QUOTES))
+}
+
 /// The first word without the marks that people put around one, and what follows it.
 fn first_word(text: &str) -> (&str, &str) {
     let text = text.trim_start_matches(|c: char| c.is_whitespace() || "@#/`*[(".contains(c));
     let (word, rest) =
         text.split_at(text.find(|c: char| !c.is_alphanumeric()).unwrap_or(text.len()));
     (word, rest.trim_start_matches(['`', '*', ']', ')']))
-}
-
-impl Review {
-    /// Sorts the findings into open and dismissed by all of the commands so far, oldest first.
-    pub fn follow(&mut self, commands: &[Command]) {
-        self.follow_awaiting(commands, &HashSet::new());
-    }
-
-    /// `awaited` has the ids of earlier findings that this review lacks and the next may have.
-    pub(crate) fn follow_awaiting(&mut self, commands: &[Command], awaited: &HashSet<&str>) {
-        self.findings.extend(self.dismissed.drain(..).map(|dismissal| dismissal.finding));
-        self.findings.sort_by_cached_key(Finding::rank);
-        let (in_force, unfollowed) = self.weigh(commands, awaited);
-        self.unfollowed_commands = unfollowed;
-        let is_dismissed = |finding: &mut Finding| in_force.contains_key(finding.id.as_str());
-        for finding in self.findings.extract_if(.., is_dismissed) {
-            let Command { by, reason, .. } = in_force[finding.id.as_str()].clone();
-            self.dismissed.push(Dismissal { finding, by, reason });
-        }
-        self.ready = self.status == Status::Verified && self.count(Severity::High) == 0;
-    }
-
-    pub(crate) fn dismissed_by<'a>(&self, commands: &'a [Command]) -> HashSet<&'a str> {
-        self.weigh(commands, &HashSet::new()).0.into_keys().collect()
-    }
-
-    /// The dismissal in force for each id, and each id's last command where it could not be followed.
-    fn weigh<'a>(
-        &self,
-        commands: &'a [Command],
-        awaited: &HashSet<&str>,
-    ) -> (HashMap<&'a str, &'a Command>, Vec<UnfollowedCommand>) {
-        let known: HashSet<&str> = self.shown().map(|finding| &*finding.id).collect();
-        let lapsed: HashSet<&String> = self.lapsed_commands.iter().collect();
-        let mut in_force = HashMap::new();
-        let mut unfollowed = BTreeMap::new();
-        let mut ever_dismissed = HashSet::new();
-        for command in commands {
-            for id in &command.ids {
-                if command.verb == Verb::Dismiss {
-                    ever_dismissed.insert(id);
-                }
-                let obstacle = match command.verb {
-                    Verb::Dismiss if lapsed.contains(&command.key(id)) => Some(
-                        "it has lapsed, as the finding was fixed or its text has changed since",
-                    ),
-                    // Reopened and then fixed: it was followed at the time.
-                    Verb::Reopen if ever_dismissed.contains(id) => {
-                        in_force.remove(id.as_str()).and(None)
-                    }
-                    _ if !known.contains(id.as_str()) && !awaited.contains(id.as_str()) => {
-                        Some("no finding has this id")
-                    }
-                    Verb::Dismiss if !command.reason.contains(char::is_alphanumeric) => {
-                        Some("it gives no reason")
-                    }
-                    Verb::Dismiss if !known.contains(id.as_str()) => {
-                        Some("its finding is not in this review, so it waits for the next")
-                    }
-                    Verb::Dismiss => in_force.insert(id.as_str(), command).and(None),
-                    Verb::Reopen => None,
-                };
-                unfollowed.insert(id, obstacle.map(|why| (command, why)));
-            }
-        }
-        let unfollowed = unfollowed.into_iter().filter_map(|(id, outcome)| {
-            outcome.map(|(command, why)| UnfollowedCommand {
-                command: format!("{} {id}", command.verb.name()),
-                by: command.by.clone(),
-                why: why.to_owned(),
-            })
-        });
-        (in_force, unfollowed.collect())
-    }
 }

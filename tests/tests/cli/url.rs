@@ -90,3 +90,16 @@ async fn a_comment_that_leaves_findings_out_names_a_command_that_prints_them_all
     let printed = shell.json(&format!("{options} {url}")).await.review();
     assert_eq!((&printed["status"], findings(&printed)), (&"verified".into(), findings(&posted)));
 }
+
+#[tokio::test]
+async fn a_review_that_one_place_refuses_is_still_printed() {
+    let (shell, site) = with_site().await;
+    let page = site.add_page(PAGE);
+    site.add_ticket("PAY-7", "Refunds", "");
+    site.link("PAY-7", &page);
+    site.change_ticket("PAY-7", |ticket| ticket.refuses_comments = true);
+    let run = shell.json(&format!("{}/browse/PAY-7 --post", site.url())).await;
+    assert_eq!((run.code, run.each("status")), (2, vec!["rules_only".into()]));
+    assert!(run.stderr.contains("Posted on") && run.stderr.contains("ticket PAY-7"), "{run:?}");
+    assert_eq!(site.posts(&page).len(), 1);
+}

@@ -37,10 +37,11 @@ async fn linked_pages_are_ours_and_best_first() {
     site.link_url("PAY-7", &site.page_url("2"), None);
     site.link("PAY-7", "3");
     let expected = ["3", "2", "1"].map(|id| PageLink::Id(id.into()));
-    assert_eq!(jira.linked_pages("PAY-7").await.unwrap(), expected);
+    let pages = jira.linked_pages("PAY-7").await.unwrap();
+    assert_eq!((&pages.chosen[..], &pages.mentioning[..]), expected.split_at(2));
 
     site.site().has_linking = false;
-    assert_eq!(jira.linked_pages("PAY-7").await.unwrap(), []);
+    assert_eq!(jira.linked_pages("PAY-7").await.unwrap(), Default::default());
 }
 
 #[tokio::test]

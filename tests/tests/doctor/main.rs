@@ -50,11 +50,11 @@ broken! {
             it.atlassian.site().token = Token::Scoped;
             it.atlassian.site().missing_scopes.push("read:comment:confluence");
             it.settings.extend(it.atlassian.settings())
-        } => &["Page"], "lacks the scope read:comment:confluence";
+        } => &["Page", "Ticket"], "lacks the scope read:comment:confluence";
     a_hidden_page: |it| it.atlassian.site().pages.clear()
-        => &["Page"], "ask a Confluence administrator for access";
+        => &["Page", "Ticket"], "ask a Confluence administrator for access";
     a_trashed_page: |it| it.atlassian.change_page(&it.page, |page| page.status = "trashed")
-        => &["Page"], "restore it";
+        => &["Page", "Ticket"], "restore it";
     a_page_of_another_site: |it| it.page = "https://other.example/wiki/x/QOIB".into()
         => &["Page"], "ATLASSIAN_SITE_URL";
     a_hidden_ticket: |it| it.atlassian.site().tickets.clear()
@@ -67,6 +67,13 @@ broken! {
         => &["Slack token"], "SLACK_BOT_TOKEN";
     a_missing_slack_scope: |it| it.slack.remove_scope("files:read")
         => &["Slack scopes"], "add files:read under OAuth & Permissions";
+    a_channel_by_name: |it| it.set("SLACK_CHANNELS", "C0123ABCD, #specs")
+        => &["Slack channels"], "#specs is no channel id";
+    a_ticket_that_links_a_missing_page: |it| {
+            it.atlassian.add_ticket("PAY-7", "Refunds", "");
+            it.atlassian.link("PAY-7", "404")
+        }
+        => &["Ticket"], "PAY-7 links page 404";
     no_signing_secret: |it| it.set("SLACK_SIGNING_SECRET", "")
         => &["Signing secret"], "Basic Information";
     routes_that_let_anyone_in:

@@ -66,3 +66,34 @@ async fn too_many_replies_get_a_notice_and_no_review_without_their_commands() {
     world.press_and_drain(&page).await;
     assert_says(&world.texts(&page)[1], &["No review was posted", "limit of 5000"]);
 }
+
+#[tokio::test(start_paused = true)]
+async fn mending_a_typo_in_a_dismissal_does_not_undo_a_later_reopening() {
+    for is_nested in [false, true] {
+        let world = World::start().await;
+        let page = world.atlassian.add_page(PAGE);
+        world.press_and_drain(&page).await;
+        let post = world.atlassian.posts(&page).remove(0).id;
+        let command = dismiss_under(&world, &page, 0);
+        let dismissal = world.atlassian.say(&post, Person::AUTHOR, &command);
+        let above = if is_nested { &dismissal } else { &post };
+        world.atlassian.say(above, Person::AUTHOR, &command.replace("dismiss", "reopen"));
+        world.atlassian.change_comment(&dismissal, |reply| (reply.version, reply.minute) = (2, 5));
+        world.press_and_drain(&page).await;
+        assert_says(&world.texts(&page)[0], &["not ready", "checked again"]);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_dismissal_in_a_restricted_comment_counts_and_keeps_its_words_there() {
+    let world = World::start().await;
+    world.atlassian.add_ticket("PAY-7", "Refunds", "Refunds shall be paid promptly.");
+    world.press_and_drain("PAY-7").await;
+    let text = dismiss_under(&world, "PAY-7", 0) + "\ndismiss giraffe: ask legal";
+    let comment = world.atlassian.say("PAY-7", Person::AUTHOR, &text);
+    world.atlassian.change_comment(&comment, |it| it.role = Some("Administrators"));
+    world.press_and_drain("PAY-7").await;
+    let review = world.atlassian.posts("PAY-7").remove(0);
+    assert_says(&review.text(), &[READY, "the reason is in a restricted comment"]);
+    assert!(!["SLA", "giraffe"].iter().any(|word| review.text().contains(word)));
+}

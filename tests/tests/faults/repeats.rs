@@ -321,3 +321,21 @@ async fn independent_calls_are_made_together() {
         1
     );
 }
+
+#[tokio::test(start_paused = true)]
+async fn an_old_review_with_a_deleted_part_is_built_on_and_left_as_it_is() {
+    let world = World::start().await;
+    let page = world.atlassian.add_page(&long_page());
+    let mut job = world.press(&page).await;
+    world.drain().await;
+    world.atlassian.delete_comment(&world.atlassian.posts(&page).last().unwrap().id);
+    let earlier = world.texts(&page);
+
+    world.atlassian.edit_page(&page, &(long_page() + "<p>Logs must be kept for 5 days.</p>"));
+    (job.id, job.accepted_at) = ("2b".into(), job.accepted_at + 2 * 60 * 60 * 1_000);
+    world.redeliver(&job).await;
+    world.drain().await;
+    let texts = world.texts(&page);
+    assert_eq!(texts[..earlier.len()], earlier);
+    assert_says(&texts[earlier.len()], &[&format!("{LONG_PAGE_FINDINGS} still open")]);
+}

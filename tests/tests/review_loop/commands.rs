@@ -8,7 +8,7 @@ fn following(lines: &[&str]) -> Review {
     let findings = vec![finding("7f3a9"), finding("abcde")];
     let mut review = Review { status: Status::Verified, findings, ..Review::default() };
     let commands: Vec<_> =
-        lines.iter().filter_map(|line| Command::parse(line, "author", "1")).collect();
+        lines.iter().flat_map(|line| Command::all_in(line, "author", "1")).collect();
     review.follow(&commands);
     review
 }
@@ -22,6 +22,10 @@ fn a_dismissal_is_read_as_people_type_it() {
         "dismiss: `7f3a9`, the contract sets it",
         "dismiss\u{a0}[7f3a9] the contract sets it",
         "@Review Bot dismiss 7f3a9:the contract sets it",
+        "please dismiss 7f3a9: the contract sets it",
+        "Hi team, dismiss finding 7f3a9: the contract sets it",
+        "Looked at it. @Review Bot please dismiss ID “7f3a9”: the contract sets it",
+        "Fair point. Thanks, dismiss 7f3a9: the contract sets it",
         "@review-bot, Dismiss 7f3a9: the contract sets it",
     ] {
         let review = following(&[line]);
@@ -40,8 +44,11 @@ fn conversation_is_no_command() {
         "@Ann do not dismiss 7f3a9: we need it",
         "@Ann Lee Don't dismiss 7f3a9 yet",
         "Dismiss 7f3a9? I would not",
+        "If you disagree, reopen 7f3a9.",
+        "Please do not dismiss 7f3a9: we need it",
+        "\"dismiss 7f3a9: agreed\" is what you would type",
     ] {
-        assert_eq!(Command::parse(line, "author", "1"), None, "{line}");
+        assert_eq!(Command::all_in(line, "author", "1"), [], "{line}");
     }
 }
 
@@ -81,6 +88,10 @@ fn a_list_of_ids_ends_where_the_reason_starts() {
         ("dismiss 7f3a9, 10000 is the limit", 1, "10000 is the limit"),
         ("dismiss abcde 7f3a9 covers it", 1, "7f3a9 covers it"),
         ("dismiss abcde, and 7f3a9 both are fine", 2, "both are fine"),
+        ("dismiss abcde & 7f3a9: both are fine", 2, "both are fine"),
+        ("dismiss 7f3a9: fine; dismiss abcde: fine", 2, "fine"),
+        ("dismiss 7f3a9: fine, and dismiss abcde: fine", 2, "fine"),
+        ("dismiss 7f3a9: fine, if not, reopen 7f3a9", 1, "fine, if not, reopen 7f3a9"),
         ("dismiss 7f3a9 abcde: both are fine", 2, "both are fine"),
     ] {
         let review = following(&[line]);

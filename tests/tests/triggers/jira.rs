@@ -202,3 +202,45 @@ async fn counts_do_not_point_to_a_review_that_the_page_refused() {
     assert_says(&post, &[VERDICT, "could not be posted"]);
     assert_omits(&post, &["Read the review"]);
 }
+
+#[tokio::test]
+async fn a_page_that_cannot_be_read_gives_way_to_the_next_link_and_a_mention_to_the_ticket() {
+    let team = Team::start().await;
+    let [old, live] = ["old", "live"].map(|it| team.atlassian.add_page(&storage(it)));
+    team.atlassian.change_page(&old, |page| page.status = "archived");
+    let key = team.ticket_for(&old);
+    team.atlassian.link(&key, &live);
+    team.review(&key).await;
+    assert_reviews(&team.only_post(&key).text(), "live");
+
+    team.atlassian.add_ticket("PAY-7", "Refunds", &requirement("ticket"));
+    team.atlassian.link_url("PAY-7", &team.atlassian.page_url("404"), Some("mentioned in"));
+    team.review("PAY-7").await;
+    assert_reviews(&team.only_post("PAY-7").text(), "ticket");
+    assert_says(&team.only_post("PAY-7").text(), &["not reviewed: Confluence page 404"]);
+}
+
+#[tokio::test]
+async fn a_description_that_is_a_link_beats_a_mention() {
+    let team = Team::start().await;
+    let [notes, spec] = ["notes", "spec"].map(|it| team.atlassian.add_page(&storage(it)));
+    let description = format!("Spec: {}", team.atlassian.page_url(&spec));
+    team.atlassian.add_ticket("PAY-7", "Refunds", &description);
+    team.atlassian.link_url("PAY-7", &team.atlassian.page_url(&notes), Some("mentioned in"));
+    team.review("PAY-7").await;
+    assert_reviews(&team.only_post("PAY-7").text(), "spec");
+}
+
+#[tokio::test]
+async fn a_ticket_or_a_page_of_nothing_but_code_is_not_called_empty() {
+    let team = Team::start().await;
+    let code = json!({"type": "codeBlock", "content": [{"type": "text", "text": "Given a cart"}]});
+    team.atlassian.add_ticket("PAY-7", "Refunds", "");
+    team.atlassian.change_ticket("PAY-7", |ticket| {
+        ticket.description = json!({"type": "doc", "version": 1, "content": [code]})
+    });
+    for place in ["PAY-7", &team.atlassian.add_page("<pre>Given a cart</pre>")] {
+        team.review(place).await;
+        assert_says(&team.only_post(place).text(), &["Code blocks", "not reviewed"]);
+    }
+}

@@ -56,3 +56,25 @@ async fn a_document_in_a_code_block_is_reviewed_as_a_message_and_as_a_parent() {
     let parent = team.slack.say(CHANNEL, format!("Spec:\n{block}"));
     assert_thread_reviews(&team.ask(&team.slack.reply(&parent, BOT)).await, "fenced");
 }
+
+#[tokio::test]
+async fn a_request_to_review_a_link_is_for_the_link_whatever_remark_follows() {
+    let team = Team::start().await;
+    for (before, after) in [
+        ("Please review", ". Devs will start on Monday."),
+        ("can you check the spec", "? QA says the limits section is vague"),
+    ] {
+        let page = team.atlassian.add_page(&storage("linked"));
+        let text = format!("{BOT} {before} <{}|Refunds>{after}", team.atlassian.page_url(&page));
+        team.ask(&team.slack.say(CHANNEL, text)).await;
+        assert_reviews(&team.only_post(&page).text(), "linked");
+    }
+
+    let page = team.atlassian.add_page(&storage("linked"));
+    let text =
+        format!("{BOT} review <{}>\n• {}", team.atlassian.page_url(&page), requirement("pasted"));
+    let answers = team.ask(&team.slack.say(CHANNEL, text)).await;
+    assert_thread_reviews(&answers, "pasted");
+    assert_says(&answers[1], &["send the link alone"]);
+    assert!(team.atlassian.posts(&page).is_empty());
+}

@@ -1,9 +1,9 @@
 //! The Atlassian login, and what it may read. Nothing that only reads can prove a right to comment.
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use reqreview_connectors::confluence::{Account, Page, Status};
 use reqreview_connectors::{Confluence, Connectors, Error, Jira, Link, PageLink};
-use reqreview_pipeline::is_quotable;
+use reqreview_pipeline::{is_quotable, linked_page};
 use reqreview_settings::{Setting, Settings};
 use tokio::time::Instant;
 
@@ -46,7 +46,9 @@ pub async fn check(
     if in_jira.is_ok() {
         checks.push(match &args.ticket {
             None => Check::skip("Ticket", "name one with --ticket"),
-            Some(given) => Check::of("Ticket", read_ticket(&jira, connectors, given).await),
+            Some(given) => {
+                Check::of("Ticket", read_ticket(&jira, connectors, deadline, given).await)
+            }
         });
     }
     let fix = "set it to a long random value, and send that in the rules' X-Webhook-Secret header";
@@ -105,15 +107,27 @@ async fn quoting(confluence: &Confluence, settings: &Settings, page: &Page) -> C
     }
 }
 
-async fn read_ticket(jira: &Jira, connectors: &Connectors, given: &str) -> Result<String> {
+async fn read_ticket(
+    jira: &Jira,
+    connectors: &Connectors,
+    deadline: Instant,
+    given: &str,
+) -> Result<String> {
     let key = match link(connectors, given)? {
         Some(Link::Ticket(key)) => key,
         Some(Link::Page(_)) => bail!("that is a page: give it with --page"),
         None => given.to_ascii_uppercase(),
     };
-    let (_, pages, _) =
+    let (issue, pages, _) =
         tokio::try_join!(jira.issue(&key), jira.linked_pages(&key), jira.comments(&key))?;
-    let reviewed = if pages.is_empty() { "the ticket itself" } else { "the page that it links" };
+    let reviewed = match linked_page(connectors, deadline, &issue, pages).await?.id {
+        None => "the ticket itself".to_owned(),
+        Some(id) => {
+            let page = read_page(&connectors.confluence(deadline)?, connectors, &id).await;
+            page.map_err(|error| anyhow!("{key} links page {id}: {error}"))?;
+            format!("page {id}, which it links")
+        }
+    };
     Ok(format!("{key} and its comments can be read; a press reviews {reviewed}"))
 }
 

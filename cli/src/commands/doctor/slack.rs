@@ -27,7 +27,18 @@ pub async fn check(settings: &Settings, connectors: &Connectors, deadline: Insta
     };
     let fix = "copy it from the Slack app's Basic Information page";
     checks.push(route_secret(settings, Setting::SLACK_SIGNING_SECRET, "Signing secret", fix));
+    checks.extend(channels(settings));
     checks
+}
+
+/// Events name a channel only by its id, so a name matches none.
+fn channels(settings: &Settings) -> Option<Check> {
+    let is_id =
+        |channel: &&str| channel.chars().all(|c| c.is_ascii_uppercase() || c.is_ascii_digit());
+    let name = settings.list(Setting::SLACK_CHANNELS).into_iter().find(|it| !is_id(it))?;
+    let fix =
+        "in SLACK_CHANNELS, use the id at the foot of the channel's details, such as C0123ABCD";
+    Some(Check::fail("Slack channels", format!("{name} is no channel id: {fix}")))
 }
 
 fn scopes(identity: &Identity) -> Check {

@@ -68,7 +68,7 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     let (mut any_failed, mut is_met) = (false, false);
     for input in &inputs {
         let review = reviewer.review(input).await;
-        any_failed |= has_failed(&review);
+        any_failed |= has_failed(&review) || reviewer.has_failed_to_post.get();
         is_met |= (args.fail_on)
             .is_some_and(|least| review.findings.iter().any(|finding| finding.severity >= least));
         output.add(review)?;

@@ -1,5 +1,6 @@
 //! One input to one review, whatever goes wrong.
 
+use std::cell::Cell;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -29,6 +30,7 @@ pub struct Reviewer<'a> {
     providers: Result<Option<Providers>, String>,
     previous: Option<Previous>,
     transcript: Option<Arc<Transcript>>,
+    pub has_failed_to_post: Cell<bool>,
 }
 
 impl<'a> Reviewer<'a> {
@@ -49,6 +51,7 @@ impl<'a> Reviewer<'a> {
             previous: args.previous.as_deref().map(|it| Previous::load(it, inputs)).transpose()?,
             transcript: args.transcript.as_deref().map(Transcript::open).transpose()?.map(Arc::new),
             settings,
+            has_failed_to_post: Cell::new(false),
         })
     }
 
@@ -113,6 +116,10 @@ impl<'a> Reviewer<'a> {
         })
         .await?;
         reviewed.posted.iter().for_each(|place| local::tell(&format!("Posted on {place}")));
+        for refusal in &reviewed.refusals {
+            local::tell(&format!("error: {url}: the review was not posted. {refusal}"));
+            self.has_failed_to_post.set(true);
+        }
         Ok(reviewed.review)
     }
 

@@ -24,6 +24,8 @@ pub struct Comment {
     pub body: Value,
     /// Whether a service desk shows it to customers. True of all comments in other projects.
     pub jsd_public: bool,
+    /// Whether only a role or a group may read it.
+    pub is_restricted: bool,
     pub properties: BTreeMap<String, Value>,
 }
 
@@ -46,6 +48,7 @@ struct CommentJson {
     #[serde(default)]
     body: Value,
     jsd_public: Option<bool>,
+    visibility: Option<Value>,
     properties: Option<Vec<Property>>,
 }
 
@@ -64,6 +67,7 @@ impl From<CommentJson> for Comment {
             author: comment.author.unwrap_or_default(),
             body: comment.body,
             jsd_public: comment.jsd_public.unwrap_or(true),
+            is_restricted: comment.visibility.is_some(),
             properties: properties.map(|property| (property.key, property.value)).collect(),
         }
     }

@@ -127,6 +127,15 @@ fn paragraphs(text: &str) -> Vec<Value> {
         .collect()
 }
 
+/// Our site's pages that a ticket links, each once.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct LinkedPages {
+    /// "Wiki Page" links, then web links.
+    pub chosen: Vec<PageLink>,
+    /// Pages that only mention the ticket. Confluence adds these links unasked.
+    pub mentioning: Vec<PageLink>,
+}
+
 impl Jira {
     pub async fn issue(&self, key: &str) -> Result<Issue, Error> {
         let path = issue_path(key)? + "?expand=names&fields=*all,-comment,-worklog,-attachment";
@@ -134,31 +143,34 @@ impl Jira {
         self.fetch::<IssueJson>(&call).await.map(Issue::from)
     }
 
-    /// Our site's pages that the ticket links, each once: "Wiki Page" links, then web links, then
-    /// pages that only mention it.
-    pub async fn linked_pages(&self, key: &str) -> Result<Vec<PageLink>, Error> {
+    pub async fn linked_pages(&self, key: &str) -> Result<LinkedPages, Error> {
+        const MENTION: u8 = 2;
         let path = issue_path(key)? + "/remotelink";
         let call = Call::new(Method::GET, path, format!("read the links of ticket {key}"), READ);
         let reply = self.0.send(&call).await?;
         // Linking is switched off on this site.
         if reply.status == StatusCode::FORBIDDEN {
-            return Ok(Vec::new());
+            return Ok(LinkedPages::default());
         }
         let mut links: Vec<Value> = self.0.accepted(&call, reply)?.json()?;
-        links.sort_by_cached_key(|link| {
-            match link["relationship"].as_str().map(str::to_lowercase).as_deref() {
+        let rank =
+            |link: &Value| match link["relationship"].as_str().map(str::to_lowercase).as_deref() {
                 Some("wiki page") => 0,
-                Some(relationship) if relationship.starts_with("mentioned") => 2,
+                Some(relationship) if relationship.starts_with("mentioned") => MENTION,
                 _ => 1,
+            };
+        links.sort_by_cached_key(rank);
+        let (mut pages, mut seen) = (LinkedPages::default(), HashSet::new());
+        for link in &links {
+            let url = link["object"]["url"].as_str().unwrap_or_default();
+            if let Some(Link::Page(page)) = self.0.login.site.link(url)
+                && seen.insert(page.clone())
+            {
+                let list =
+                    if rank(link) == MENTION { &mut pages.mentioning } else { &mut pages.chosen };
+                list.push(page);
             }
-        });
-        let mut seen = HashSet::new();
-        let pages = links.iter().filter_map(|link| {
-            match self.0.login.site.link(link["object"]["url"].as_str()?)? {
-                Link::Page(page) => seen.insert(page.clone()).then_some(page),
-                Link::Ticket(_) => None,
-            }
-        });
-        Ok(pages.collect())
+        }
+        Ok(pages)
     }
 }

@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 
 pub use crate::atlassian::Account;
 pub use comments::Comment;
-pub use issues::{Field, Issue};
+pub use issues::{Field, Issue, LinkedPages};
 
 use crate::Error;
 use crate::atlassian::{Api, Call};

@@ -4,8 +4,6 @@ use reqreview_connectors::slack::Message;
 use reqreview_document::read_slack;
 use reqreview_review::Command;
 
-use crate::commands;
-
 const THANKS: &str = "thanks thank thx ty cheers great nice perfect helpful useful helps awesome";
 const FILLERS: &str = "you ok okay got it a lot so much very";
 const ASKS: &str = "review reviewed re-review rereview check checked re-check recheck look analyse \
@@ -34,10 +32,21 @@ pub fn asks_for_review(message: &Message, have_we_spoken: bool) -> bool {
     asks || is_bare || !is_remark
 }
 
+/// Whether these words do nothing but ask for a review of what follows them.
+pub fn is_request(words: &[&str]) -> bool {
+    const VERBS: &str =
+        "review re-review rereview check re-check recheck look analyse analyze ptal";
+    const AROUND: &str = "hi hey hello please pls plz can could would you have take a at the this \
+        our my new updated page ticket spec prd doc draft story again";
+    let words = words.iter().map(|it| it.trim_matches(|c: char| !c.is_alphabetic()).to_lowercase());
+    let (verbs, others): (Vec<_>, Vec<_>) = words.partition(|word| is(word, VERBS));
+    !verbs.is_empty() && others.iter().all(|word| word.is_empty() || is(word, AROUND))
+}
+
 /// Whether a message is `dismiss` or `reopen`, whose reason may well read like a requirement.
 pub fn is_command(message: &Message) -> bool {
     let lines = read_slack(&message.json).map(|it| it.typed_lines()).unwrap_or_default();
-    let has_command = |line: &String| commands::in_line(line, "", "").iter().any(Command::has_ids);
+    let has_command = |line: &String| Command::all_in(line, "", "").iter().any(Command::has_ids);
     // One line may be a greeting. More are a document.
     let commands = lines.iter().filter(|line| has_command(line)).count();
     message.files().is_empty() && commands > 0 && lines.len() <= commands + 1

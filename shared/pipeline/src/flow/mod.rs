@@ -9,7 +9,10 @@ mod ticket;
 
 use futures::future::join_all;
 use reqreview_connectors::{Error, Link};
+use reqreview_document::{ClauseKind, Document};
 use reqreview_triggers::Trigger;
+
+pub use choice::is_caption;
 
 use crate::MAX_RECEIVES;
 use crate::produce::produce;
@@ -24,6 +27,8 @@ const PAUSED: &str = "Reviews are paused, so nothing was reviewed. Ask again onc
                       the reviewer has set REVIEWS_ENABLED to true.";
 const GIVEN_UP: &str = "The review failed several times, so none was posted. Ask again; if it \
                         keeps failing, tell whoever runs the reviewer.";
+const ONLY_TEXT: &str = "Code blocks, images, includes and embeds are not reviewed: write the \
+                         requirements as text, then ask again";
 
 /// What a request turned out to be.
 pub enum Found {
@@ -115,4 +120,8 @@ async fn answer(run: &Run<'_>, task: &Task, targets: &mut [Target]) -> Result<En
 /// One that cannot be seen now holds nobody up: it is looked at again before it is written.
 async fn look_at_requesters(run: &Run<'_>, requesters: &mut [Target]) {
     join_all(requesters.iter_mut().map(|target| target.look(run.schedule.review_by))).await;
+}
+
+fn has_code(document: &Document) -> bool {
+    document.clauses.iter().any(|clause| clause.kind == ClauseKind::Code)
 }

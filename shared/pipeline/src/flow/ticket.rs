@@ -1,23 +1,18 @@
 //! A Jira ticket: the page that it links, or else its own text.
 
-use futures::future::{join_all, join4};
-use reqreview_connectors::{Error, PageLink};
+use futures::future::join4;
+use reqreview_connectors::Error;
 use reqreview_document::read_adf;
 use reqreview_review::rules::states_requirement;
 
-use super::choice::is_caption;
-use super::{Found, look_at_requesters};
+use super::{Found, ONLY_TEXT, has_code, look_at_requesters};
 use crate::commands::Commands;
 use crate::destination::ticket;
+use crate::linked_page::{LinkedPage, linked_page};
 use crate::run::Run;
 use crate::source::Source;
 use crate::target::{Target, all_answered};
-use crate::work::{Note, Place, Recipient};
-
-/// Linked pages past the first are named up to this many, and the rest are counted.
-const OTHER_PAGES: usize = 8;
-const UNREAD_PAGE: &str = "A Confluence page that the ticket's text refers to was not read. To \
-                           have it reviewed instead, add it to the ticket's links.";
+use crate::work::{Place, Recipient};
 
 pub async fn open(run: &Run<'_>, key: &str, targets: &mut [Target]) -> Result<Found, Error> {
     let jira = run.services.connectors.jira(run.schedule.review_by)?;
@@ -36,20 +31,13 @@ pub async fn open(run: &Run<'_>, key: &str, targets: &mut [Target]) -> Result<Fo
         return Ok(Found::Answered);
     }
 
-    let (issue, mut links) = (issue?, links?);
-    let site = run.services.connectors.site().filter(|_| links.is_empty());
-    let mut has_unread_page = false;
-    if let Some((pages, rest)) = site.map(|site| issue.pages_in_fields(site)) {
-        if read_adf(&rest).is_ok_and(|rest| is_caption(&rest)) {
-            links = pages;
-        } else {
-            has_unread_page = !pages.is_empty();
-        }
-    }
+    let issue = issue?;
+    let LinkedPage { id, notes } =
+        linked_page(run.services.connectors, run.schedule.review_by, &issue, links?).await?;
     let ticket = Place::Ticket { key: issue.key.clone() };
     let others = targets[1..].iter().map(|target| target.to.clone());
-    if let Some((first, rest)) = links.split_first() {
-        let (subject, notes) = resolve(run, first, rest).await?;
+    if let Some(id) = id {
+        let subject = Place::Page { id };
         let requesters = [Recipient { place: ticket, notes }].into_iter().chain(others).collect();
         return Ok(Found::Link { subject, requesters });
     }
@@ -66,41 +54,20 @@ pub async fn open(run: &Run<'_>, key: &str, targets: &mut [Target]) -> Result<Fo
     let has_filled_field =
         document.clauses.iter().any(|clause| clause.kind.is_prose() && clause.section.is_some());
     if !has_filled_field && !states_requirement(&document) {
+        let has_other_content = !document.unread.is_empty() || has_code(&document);
+        let lack = if has_other_content {
+            format!("has no text of its own. {ONLY_TEXT}")
+        } else {
+            "has no description or acceptance criteria. Add one of those, then ask again".into()
+        };
         return Ok(Found::Nothing(format!(
-            "There is nothing to review: {ticket} links no Confluence page, and has no description \
-             or acceptance criteria. Add one of those, then ask again."
+            "There is nothing to review: {ticket} links no Confluence page that can be read, and \
+             {lack}."
         )));
     }
-    let label = if has_unread_page {
-        targets[0].to.notes.push(UNREAD_PAGE.to_owned().into());
-        format!("the ticket itself, {key}")
-    } else {
-        format!("the ticket itself, {key}, which links no Confluence page")
-    };
+    let unlinked = if notes.is_empty() { ", which links no Confluence page" } else { "" };
+    let label = format!("the ticket itself, {key}{unlinked}");
+    targets[0].to.notes.extend(notes);
     let commands = Commands::on_ticket(&issue, &replies?);
     Ok(Found::Document(Source { commands, ..Source::new(label, document) }.into()))
-}
-
-/// The page to review, and notes that link the others by id.
-async fn resolve(
-    run: &Run<'_>,
-    first: &PageLink,
-    rest: &[PageLink],
-) -> Result<(Place, Vec<Note>), Error> {
-    let connectors = run.services.connectors;
-    let confluence = connectors.confluence(run.schedule.review_by)?;
-    let subject = Place::Page { id: confluence.resolve(first).await? };
-    let ids = join_all(rest.iter().take(OTHER_PAGES).map(|link| confluence.resolve(link))).await;
-    let pages: Vec<Place> = ids.into_iter().flatten().map(|id| Place::Page { id }).collect();
-    let unnamed = rest.len() - pages.len();
-    let mut notes: Vec<Note> = (pages.iter().filter(|&page| *page != subject))
-        .map(|page| Note {
-            text: format!("Also linked, and not reviewed: {page}"),
-            url: connectors.site().and_then(|site| page.url(site)),
-        })
-        .collect();
-    if unnamed > 0 {
-        notes.push(format!("Other linked pages that were not reviewed: {unnamed}.").into());
-    }
-    Ok((subject, notes))
 }

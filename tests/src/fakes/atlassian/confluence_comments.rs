@@ -36,7 +36,7 @@ pub(super) fn route(site: &mut Site, request: &Request, path: &[&str]) -> Respon
 fn to_json(comment: &Comment, request: &Request) -> Value {
     let version = json!({
         "number": comment.version, "authorId": comment.author.account_id,
-        "createdAt": "2027-01-02T12:00:00.000Z",
+        "createdAt": format!("2027-01-02T12:{:02}:00.000Z", comment.minute),
     });
     let body = body(request, text(&comment.body));
     json!({ "id": comment.id, "status": "current", "version": version, "body": body })

@@ -121,6 +121,9 @@ fn to_json(comment: &Comment, ticket: &Ticket, with_properties: bool) -> Value {
         "created": "2027-01-02T12:00:00.000+0000",
         "jsdPublic": !(ticket.is_service_desk && comment.is_internal()),
     });
+    if let Some(role) = comment.role {
+        json["visibility"] = json!({ "type": "role", "value": role });
+    }
     if with_properties {
         let properties = comment.properties.iter();
         json["properties"] =

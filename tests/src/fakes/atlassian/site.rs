@@ -96,6 +96,10 @@ pub struct Comment {
     pub body: Value,
     /// From 1, and one more for each edit.
     pub version: u32,
+    /// The minute of its current version, on a page.
+    pub minute: u8,
+    /// The only role that may read it, on a ticket.
+    pub role: Option<&'static str>,
     pub properties: BTreeMap<String, Value>,
     pub(super) property_versions: BTreeMap<String, (String, u32)>,
     pub(super) is_from_api: bool,
@@ -192,6 +196,8 @@ impl Site {
             author,
             body,
             version: 1,
+            minute: 0,
+            role: None,
             properties: BTreeMap::new(),
             property_versions: BTreeMap::new(),
             is_from_api: false,
