@@ -191,6 +191,11 @@ impl Builder {
         self.enclose(Mark::Panel, read);
     }
 
+    /// A horizontal line, which no sentence crosses.
+    pub fn rule(&mut self) {
+        self.panel(|_| {});
+    }
+
     /// Footnotes, which belong to no section.
     pub fn notes(&mut self, read: impl FnOnce(&mut Self)) {
         self.enclose(Mark::Notes, read);

@@ -39,6 +39,7 @@ fn element(builder: &mut Builder, element: &Element) {
         PLAIN => text::read(builder, &element.text(), first_line(element)),
         "details" => builder.panel(inside),
         "br" => builder.end_block(),
+        "hr" => builder.rule(),
         "title" | "script" | "style" | "template" | "noscript" | "nav" => {}
         name @ ("h1" | "h2" | "h3" | "h4" | "h5" | "h6") => {
             builder.heading(name.as_bytes()[1] - b'0', inside)

@@ -98,7 +98,8 @@ impl<'a> Converter<'a> {
             }
             Event::InlineHtml(tag) => html::parse_into(&mut self.tree, &tag, line),
             Event::SoftBreak => self.leaf(WRAP, Vec::new()),
-            Event::HardBreak | Event::Rule => self.leaf("br", Vec::new()),
+            Event::HardBreak => self.leaf("br", Vec::new()),
+            Event::Rule => self.leaf("hr", Vec::new()),
             _ => Ok(()),
         }
     }

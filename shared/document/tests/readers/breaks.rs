@@ -1,7 +1,7 @@
 //! Hard breaks and typed bullets.
 
 use reqreview_document::ClauseKind::ListItem;
-use reqreview_document::Format::{Html, Markdown, Storage};
+use reqreview_document::Format::{Html, Markdown, Storage, Text};
 
 use crate::support::{assert_reads, document, masked, texts};
 
@@ -31,6 +31,17 @@ fn a_hard_break_in_mid_sentence_ends_no_clause() {
         ["Owner: the billing team", "refunds are daily."],
     ] {
         assert_reads(Html, lines.join("<br>"), &lines);
+    }
+}
+
+#[test]
+fn no_sentence_crosses_a_horizontal_line() {
+    for format in [Markdown, Text] {
+        assert_reads(
+            format,
+            "As a guest\n\n***\n\nI want a cart.",
+            &["As a guest", "I want a cart."],
+        );
     }
 }
 

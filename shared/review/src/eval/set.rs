@@ -85,11 +85,14 @@ pub struct Case {
     pub(super) items: Vec<usize>,
 }
 
+/// Without the rule, an item with no full stop could run on into the next.
+const BETWEEN_ITEMS: &str = "\n\n***\n\n";
+
 impl Case {
     /// The position in the set of the item that holds a clause, when there are several.
     pub(super) fn item_of(&self, clause: &Clause) -> Option<usize> {
         // Code starts on the blank line after its fence.
-        self.items.get((clause.line? as usize - 1) / 2).copied()
+        self.items.get((clause.line? as usize - 1) / BETWEEN_ITEMS.matches('\n').count()).copied()
     }
 }
 
@@ -211,7 +214,7 @@ fn cases(items: &[Item], task: Task) -> Result<Vec<Case>, SetError> {
             members.iter().map(|&member| items[member].text.replace(['\r', '\n'], " "));
         let (text, format) = match task {
             Task::Texts => (first.text.clone(), Format::Markdown),
-            _ => (paragraphs.collect::<Vec<_>>().join("\n\n"), Format::Text),
+            _ => (paragraphs.collect::<Vec<_>>().join(BETWEEN_ITEMS), Format::Text),
         };
         let document = reqreview_document::read(text.as_bytes(), format)
             .map_err(|cause| first.error(cause))?;

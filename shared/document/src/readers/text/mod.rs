@@ -113,8 +113,12 @@ fn block(builder: &mut Builder, lines: &[Line], list_indents: &mut Vec<usize>) -
         builder.code(&code.join("\n"));
         return lines.len().min(end + 1);
     }
-    if let Some(length) = columns::read(builder, lines).or(is_rule(first.text).then_some(1)) {
+    if let Some(length) = columns::read(builder, lines) {
         return length;
+    }
+    if is_rule(first.text) {
+        builder.rule();
+        return 1;
     }
     if first.text.starts_with('|')
         || (is_tabbed(first.text) && lines.get(1).is_some_and(|next| is_tabbed(next.text)))
