@@ -78,3 +78,15 @@ async fn a_request_to_review_a_link_is_for_the_link_whatever_remark_follows() {
     assert_says(&answers[1], &["send the link alone"]);
     assert!(team.atlassian.posts(&page).is_empty());
 }
+
+#[tokio::test]
+async fn a_request_under_a_document_is_for_that_document_whatever_remark_follows() {
+    let team = Team::start().await;
+    let parent = team.slack.say(CHANNEL, requirement("parent"));
+    let ask = async |text| team.ask(&team.slack.reply(&parent, format!("{BOT} {text}"))).await;
+    let answers =
+        ask("Can you check if this is clear? Devs will start on Monday.".to_owned()).await;
+    assert_thread_reviews(&answers, "parent");
+    assert_says(&answers[1], &["taken for a remark"]);
+    assert_thread_reviews(&ask(format!("Please review. {}", requirement("own"))).await, "own");
+}

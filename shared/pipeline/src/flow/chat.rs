@@ -1,9 +1,12 @@
 //! What a Slack message wants when it offers no document.
 
+use reqreview_connectors::Site;
 use reqreview_connectors::slack::Message;
-use reqreview_document::read_slack;
+use reqreview_document::{Document, read_slack};
 use reqreview_review::Command;
+use reqreview_review::rules::states_requirement;
 
+const REQUEST_WORDS: usize = 40;
 const THANKS: &str = "thanks thank thx ty cheers great nice perfect helpful useful helps awesome";
 const FILLERS: &str = "you ok okay got it a lot so much very";
 const ASKS: &str = "review reviewed re-review rereview check checked re-check recheck look analyse \
@@ -32,8 +35,36 @@ pub fn asks_for_review(message: &Message, have_we_spoken: bool) -> bool {
     asks || is_bare || !is_remark
 }
 
+/// "Please review <link>", with remarks.
+pub fn asks_about_link(document: &Document, site: &Site) -> bool {
+    let is_link =
+        |word: &&str| site.link(word.trim_matches(['(', ')', '.', ',', ':', '?', '!'])).is_some();
+    let words = brief_words(document);
+    words.iter().position(is_link).is_some_and(|link| is_request(&words[..link]))
+}
+
+/// "Can you check if this is clear?", with remarks.
+pub fn asks_about_parent(document: &Document) -> bool {
+    let words = brief_words(document);
+    let Some(first) = document.clauses.first().filter(|_| !words.is_empty()) else { return false };
+    let opening = Document { clauses: vec![first.clone()], ..document.clone() };
+    (1..=words.len()).any(|length| is_request(&words[..length]))
+        && first.text.ends_with(['.', '?', '!'])
+        && !states_requirement(&opening)
+}
+
+/// The words of a message that is one short line and obliges nothing. Any other may be a document.
+fn brief_words(document: &Document) -> Vec<&str> {
+    let words = document.clauses.iter().flat_map(|clause| clause.text.split(' '));
+    let words: Vec<&str> = words.take(REQUEST_WORDS + 1).collect();
+    let is_brief = words.len() <= REQUEST_WORDS
+        && document.clauses.iter().all(|clause| clause.block == 0)
+        && !words.iter().any(|word| is(&word.to_lowercase(), "shall must should"));
+    if is_brief { words } else { Vec::new() }
+}
+
 /// Whether these words do nothing but ask for a review of what follows them.
-pub fn is_request(words: &[&str]) -> bool {
+fn is_request(words: &[&str]) -> bool {
     const VERBS: &str =
         "review re-review rereview check re-check recheck look analyse analyze ptal";
     const AROUND: &str = "hi hey hello please pls plz can could would you have take a at the this \

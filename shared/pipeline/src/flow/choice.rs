@@ -6,7 +6,7 @@ use reqreview_document::{Document, Format, read_slack};
 use reqreview_review::rules::states_requirement;
 use serde_json::Value;
 
-use super::chat::is_request;
+use super::chat::asks_about_link;
 use crate::run::Run;
 use crate::source;
 
@@ -14,8 +14,6 @@ use crate::source;
 const FILES: usize = 10;
 const FOREIGN_LINKS: usize = 3;
 const CAPTION_WORDS: usize = 12;
-/// A longer message is a document, whatever it says of a link.
-const REQUEST_WORDS: usize = 40;
 const LINK_NOT_REVIEWED: &str = "The linked page or ticket was not reviewed. To have it reviewed, \
                                  send the link alone.";
 
@@ -87,20 +85,6 @@ pub fn is_caption(document: &Document) -> bool {
     let prose = document.clauses.iter().filter(|clause| clause.kind.is_prose());
     let mut words = prose.flat_map(|clause| clause.text.split_whitespace());
     words.nth(CAPTION_WORDS).is_none() && !states_requirement(document)
-}
-
-/// "Please review <link>", with remarks on the same line that oblige nothing.
-fn asks_about_link(document: &Document, site: &Site) -> bool {
-    let [line] = &document.typed_lines()[..] else { return false };
-    let words: Vec<&str> = line.split(' ').collect();
-    let is_link =
-        |word: &&str| site.link(word.trim_matches(['(', ')', '.', ',', ':', '?', '!'])).is_some();
-    let is_alone = document.clauses.iter().all(|clause| clause.block == 0);
-    let obliges = |word: &&str| ["shall", "must", "should"].contains(&&*word.to_lowercase());
-    is_alone
-        && !words.iter().any(obliges)
-        && words.len() <= REQUEST_WORDS
-        && words.iter().position(is_link).is_some_and(|link| is_request(&words[..link]))
 }
 
 /// The inner error is for the person who shared the file. The outer one passes.
