@@ -30,12 +30,16 @@ pub async fn linked_page(
 ) -> Result<LinkedPage, Error> {
     let mut notes: Vec<Note> = Vec::new();
     let site = connectors.site();
+    // A link by title may be to one of the mentioning pages.
+    let is_unread = |page: &PageLink| {
+        mentioning.is_empty() || (matches!(page, PageLink::Id(_)) && !mentioning.contains(page))
+    };
     if let Some((pages, rest)) =
         site.filter(|_| chosen.is_empty()).map(|it| issue.pages_in_fields(it))
     {
         if read_adf(&rest).is_ok_and(|rest| is_caption(&rest)) {
             chosen = pages;
-        } else if pages.iter().any(|page| !mentioning.contains(page)) {
+        } else if pages.iter().any(is_unread) {
             notes.push(UNREAD_PAGE.to_owned().into());
         }
     }

@@ -50,7 +50,9 @@ impl Verb {
 impl Command {
     /// Reads `dismiss ID[, ID…]: reason` or `reopen ID`. `origin` names the reply that holds the line.
     pub fn parse(line: &str, by: &str, origin: &str) -> Option<Self> {
-        let (word, rest) = first_word(after_courtesies(after_mention(after_courtesies(line))));
+        let order = after_courtesies(after_mention(after_courtesies(line)));
+        let is_courteous = Verb::named(first_word(after_mention(line)).0).is_none();
+        let (word, rest) = first_word(order);
         let verb = Verb::named(word)?;
         let (id, mut rest) = first_id(after_any(rest.trim_start_matches(':'), NAMES_AN_ID));
         // "Dismiss the dialog first" is conversation; "dismiss 7f3a" and "dismiss zzzzz:" are typos.
@@ -65,7 +67,11 @@ impl Command {
             rest = after;
         }
         // "Dismiss 7f3a9? I would not" asks, and does not tell.
-        if rest.trim_start().starts_with(['?', '？']) {
+        if rest.trim_start().starts_with(['?', '？']) || is_conditional(rest) {
+            return None;
+        }
+        // People are courteous to each other too: "OK, dismiss 7f3a9 or fix it".
+        if is_courteous && !is_set_off(rest) {
             return None;
         }
         let reason = rest.trim_start_matches(|c: char| c.is_whitespace() || ":：,.-–—".contains(c));
@@ -87,7 +93,7 @@ impl Command {
             let mut is_past_first = false;
             for part in sentence.split_inclusive([';', ',']) {
                 let verb = is_command.then(|| verb(part)).flatten();
-                // "If you disagree, reopen 7f3a9" gives no order.
+                // In "if you disagree, reopen 7f3a9" the condition comes first.
                 let orders = |verb| verb == Verb::Dismiss || line[..offset].ends_with(';');
                 starts.extend((is_past_first && verb.is_some_and(orders)).then_some(offset));
                 is_past_first |= verb.is_some();
@@ -124,6 +130,18 @@ impl Command {
     fn key(&self, id: &str) -> String {
         digest([self.origin.as_str(), id, &self.reason], 12)
     }
+}
+
+/// "Reopen 7f3a9 if you disagree" leaves it to someone else.
+fn is_conditional(after_ids: &str) -> bool {
+    let word = first_word(after_any(after_ids.trim_start_matches([',', ' ']), &["only"])).0;
+    ["if", "once", "unless"].iter().any(|it| it.eq_ignore_ascii_case(word))
+}
+
+/// Whether the ids end the order, with any reason set off from it.
+fn is_set_off(after_ids: &str) -> bool {
+    let rest = after_ids.trim();
+    rest.is_empty() || rest.starts_with(|c| ":：.!;-–—".contains(c)) || rest.starts_with("because")
 }
 
 fn after_courtesies(line: &str) -> &str {

@@ -16,12 +16,9 @@ pub struct Outline {
     parents: Vec<Option<ClauseId>>,
     /// A fingerprint of each heading and lead-in.
     names: BTreeMap<ClauseId, String>,
-    /// The parents that are no headings.
+    /// Those whose words decide what binds: lead-ins, and headings such as "Out of scope".
     #[serde(default)]
-    lead_ins: BTreeSet<ClauseId>,
-    /// The headings that announce something else than requirements.
-    #[serde(default)]
-    asides: BTreeSet<ClauseId>,
+    decisive: BTreeSet<ClauseId>,
     /// The name of a heading that stands above all of the text, and so sets no part of it apart.
     title: Option<String>,
 }
@@ -48,10 +45,9 @@ impl Outline {
             is_heading(first) && rest.iter().all(|clause| clause.under.is_some())
         });
         let parents = clauses.iter().map(|clause| clause.under).collect();
-        let lead_ins =
-            names.keys().copied().filter(|id| !is_heading(&clauses[id.index()])).collect();
-        let asides = headings().filter(|it| rules::sets_aside(&it.text)).map(|it| it.id).collect();
-        Self { parents, names, lead_ins, asides, title: title.map(|(first, _)| name(first)) }
+        let decides = |clause: &ReadClause| !is_heading(clause) || rules::sets_aside(&clause.text);
+        let decisive = names.keys().copied().filter(|id| decides(&clauses[id.index()])).collect();
+        Self { parents, names, decisive, title: title.map(|(first, _)| name(first)) }
     }
 
     /// For each clause, a number that equals one of `other`'s when both stand under the same chain
@@ -60,15 +56,10 @@ impl Outline {
         self.chains(other, |_, _| true)
     }
 
-    /// The same, but the headings that only one of the two has count as equal, unless only one of
-    /// them sets its text aside.
+    /// The same, but the ordinary headings that only one of the two has count as equal.
     pub(crate) fn scopes_across_rewording(&self, other: &Self) -> Vec<u64> {
         let shared: HashSet<&String> = other.names.values().collect();
-        self.chains(other, |id, name| self.lead_ins.contains(&id) || shared.contains(name))
-    }
-
-    pub(crate) fn is_aside(&self, heading: ClauseId) -> bool {
-        self.asides.contains(&heading)
+        self.chains(other, |id, name| self.decisive.contains(&id) || shared.contains(name))
     }
 
     fn chains(&self, other: &Self, keeps_name: impl Fn(ClauseId, &String) -> bool) -> Vec<u64> {
@@ -83,8 +74,7 @@ impl Outline {
             } else {
                 let mut hasher = DefaultHasher::new();
                 let kept = parent.zip(name).filter(|&(id, name)| keeps_name(id, name));
-                let is_aside = kept.is_none() && parent.is_some_and(|id| self.is_aside(id));
-                (above, is_aside, kept.map(|(_, name)| name)).hash(&mut hasher);
+                (above, kept.map(|(_, name)| name)).hash(&mut hasher);
                 hasher.finish()
             });
         }

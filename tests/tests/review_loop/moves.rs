@@ -114,8 +114,10 @@ async fn a_heading_that_takes_its_section_out_of_scope_or_back_has_it_reviewed()
     let first = script.review(&under("# Refunds")).await;
     let second = again(&script, &first, &under("# Out of scope"), &[]).await;
     assert_eq!((second.ready, counts(&second)), (true, [1, 0, 0, 0]));
-    let third = again(&script, &second, &under("# Payouts"), &[]).await;
-    assert_eq!((third.ready, counts(&third)), (false, [0, 0, 1, 0]));
+    for heading in ["# Payouts", "# Scope"] {
+        let third = again(&script, &second, &under(heading), &[]).await;
+        assert_eq!((third.ready, counts(&third)), (false, [0, 0, 1, 0]), "{heading}");
+    }
 }
 
 #[tokio::test]

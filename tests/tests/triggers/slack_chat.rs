@@ -80,13 +80,13 @@ async fn a_request_to_review_a_link_is_for_the_link_whatever_remark_follows() {
 }
 
 #[tokio::test]
-async fn a_request_under_a_document_is_for_that_document_whatever_remark_follows() {
+async fn a_remark_under_a_document_is_no_document_and_a_requirement_there_is_one() {
     let team = Team::start().await;
     let parent = team.slack.say(CHANNEL, requirement("parent"));
     let ask = async |text| team.ask(&team.slack.reply(&parent, format!("{BOT} {text}"))).await;
-    let answers =
-        ask("Can you check if this is clear? Devs will start on Monday.".to_owned()).await;
-    assert_thread_reviews(&answers, "parent");
-    assert_says(&answers[1], &["taken for a remark"]);
-    assert_thread_reviews(&ask(format!("Please review. {}", requirement("own"))).await, "own");
+    let remark = "Can you check if this is clear? Devs will start on Monday.";
+    assert_thread_reviews(&ask(remark.to_owned()).await, "parent");
+    let answers = ask(format!("Please review. {}", requirement("own"))).await;
+    assert_thread_reviews(&answers, "own");
+    assert_says(&answers[1], &["starts this thread was not reviewed"]);
 }

@@ -1,6 +1,6 @@
 //! Mends a sentence that its author broke over hard lines or paragraphs.
 
-use super::words::{ends_sentence, first_word, is_among, needs_more};
+use super::words::{ends_sentence, first_word, is_among, last_word, needs_more};
 use super::wraps::starts_with_label;
 use crate::{Clause, ClauseKind};
 
@@ -35,15 +35,19 @@ fn continues_story(open: &str, next: &str) -> bool {
         && lacks("so that")
 }
 
+/// People leave out full stops and capitals, so it takes a line that cannot end where it does.
 fn continues_sentence(open: &str, next: &str) -> bool {
-    let word = first_word(next);
-    let is_small = word.starts_with(char::is_lowercase) && !word.contains(char::is_uppercase);
-    let is_figure = word.starts_with(char::is_numeric) && !word.ends_with(['.', ')', ':']);
-    let is_one_sentence =
-        || open.starts_with(char::is_uppercase) && !starts_with_label(open) && ends_sentence(next);
-    open.contains(' ')
-        && !starts_with_label(next)
-        && ((needs_more(open) && (is_small || is_figure)) || (is_small && is_one_sentence()))
+    const MODALS: &[&str] = &["can", "cannot", "may", "must", "shall", "should", "will"];
+    let word = first_word(next).trim_end_matches([',', '.']);
+    let is_small = word.chars().all(char::is_lowercase);
+    let is_figure = first_word(next).chars().all(char::is_numeric);
+    let has_own_verb = next.split(' ').enumerate().any(|(position, word)| {
+        is_among(word, MODALS) || (position < 4 && is_among(word, &["is", "are"]))
+    });
+    let awaits_unit = open.ends_with(char::is_numeric) && is_small && ends_sentence(next);
+    last_word(open).len() < open.len()
+        && !(has_own_verb || starts_with_label(next))
+        && (awaits_unit || (needs_more(open) && (is_small || is_figure)))
 }
 
 pub fn join(open: &mut Clause, next: &Clause) {

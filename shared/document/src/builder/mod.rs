@@ -13,6 +13,8 @@ mod unread;
 mod words;
 mod wraps;
 
+use std::collections::HashMap;
+
 use inline::{Inline, Joint, is_invisible};
 use sections::Mark;
 pub use table::{Cell, CellStyle};
@@ -43,6 +45,8 @@ pub struct Builder {
     is_bold: bool,
     /// Each with the position of the clause that it precedes.
     marks: Vec<(usize, Mark)>,
+    /// The position of the first clause to cite each footnote.
+    citations: HashMap<String, usize>,
     depth: usize,
     text_bytes: usize,
     table_bytes: usize,
@@ -196,9 +200,14 @@ impl Builder {
         self.panel(|_| {});
     }
 
-    /// Footnotes, which belong to no section.
-    pub fn notes(&mut self, read: impl FnOnce(&mut Self)) {
-        self.enclose(Mark::Notes, read);
+    /// The mark of the footnote with this key.
+    pub fn cite(&mut self, key: String) {
+        self.citations.entry(key).or_insert(self.document.clauses.len());
+    }
+
+    /// A footnote. It belongs to the section that cites it, or else to none.
+    pub fn note(&mut self, key: &str, read: impl FnOnce(&mut Self)) {
+        self.enclose(Mark::Note { cited_at: self.citations.get(key).copied() }, read);
     }
 
     fn enclose(&mut self, opening: Mark, read: impl FnOnce(&mut Self)) {

@@ -13,8 +13,10 @@ pub enum Mark {
         is_bold: bool,
     },
     Panel,
-    Notes,
-    /// Of the innermost panel or notes.
+    Note {
+        cited_at: Option<usize>,
+    },
+    /// Of the innermost panel or note.
     End,
 }
 
@@ -45,7 +47,10 @@ pub fn divide(document: &mut Document, marks: &[(usize, Mark)]) {
                 }
                 Mark::Title { .. } => {}
                 Mark::Panel => outside.push((place, styled)),
-                Mark::Notes => outside.push((std::mem::take(&mut place), styled)),
+                Mark::Note { cited_at } => {
+                    outside.push((place, styled));
+                    place.section = cited_at.and_then(|citation| clauses.get(citation)?.section);
+                }
                 Mark::End => {
                     // People also use a panel as the banner of the section that follows.
                     let is_banner = clauses[..index]

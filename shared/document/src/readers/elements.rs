@@ -7,8 +7,9 @@ use crate::markup::{Element, Node};
 
 /// Stands for the end of a source line in a Markdown paragraph. No HTML tag can have this name.
 pub const WRAP: &str = " wrap";
-/// Likewise, for a Markdown footnote.
+/// Likewise, for a Markdown footnote and its mark, which share an `id`.
 pub const NOTE: &str = " note";
+pub const CITATION: &str = " citation";
 /// Likewise, for lines that are read as plain text.
 pub const PLAIN: &str = " plain";
 
@@ -35,7 +36,9 @@ fn element(builder: &mut Builder, element: &Element) {
     let attribute = |name| element.attribute(name).filter(|value| !value.starts_with("data:"));
     match &*element.name {
         WRAP => builder.wrap(),
-        name if name == NOTE || attribute("role") == Some("doc-endnotes") => builder.notes(inside),
+        CITATION => builder.cite(attribute("id").unwrap_or_default().to_owned()),
+        NOTE => builder.note(attribute("id").unwrap_or_default(), inside),
+        _ if attribute("role") == Some("doc-endnotes") => builder.note("", inside),
         PLAIN => text::read(builder, &element.text(), first_line(element)),
         "details" => builder.panel(inside),
         "br" => builder.end_block(),

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use pulldown_cmark::{CowStr, Event, Options, Parser, Tag, TagEnd};
 
-use super::elements::{self, NOTE, PLAIN, WRAP};
+use super::elements::{self, CITATION, NOTE, PLAIN, WRAP};
 use super::text::lined_up_tables;
 use crate::ReadError;
 use crate::builder::Builder;
@@ -82,7 +82,8 @@ impl<'a> Converter<'a> {
         if range.start < self.table_end {
             return Ok(());
         }
-        if let Some(length) = self.open.is_empty().then(|| self.tables.remove(&line)).flatten() {
+        let is_prose = self.open.is_empty() && !matches!(event, Event::Start(Tag::CodeBlock(_)));
+        if let Some(length) = is_prose.then(|| self.tables.remove(&line)).flatten() {
             let start = self.source[..range.start].rfind('\n').map_or(0, |end| end + 1);
             self.table_end = start + length;
             return self.leaf(PLAIN, vec![text(self.source[start..self.table_end].into())]);
@@ -97,6 +98,10 @@ impl<'a> Converter<'a> {
                 Ok(())
             }
             Event::InlineHtml(tag) => html::parse_into(&mut self.tree, &tag, line),
+            Event::FootnoteReference(label) => {
+                let attributes = [("id".into(), label.as_ref().into())].into();
+                self.tree.add(Node::Element(Element { attributes, ..Element::named(CITATION) }))
+            }
             Event::SoftBreak => self.leaf(WRAP, Vec::new()),
             Event::HardBreak => self.leaf("br", Vec::new()),
             Event::Rule => self.leaf("hr", Vec::new()),
@@ -132,9 +137,11 @@ impl<'a> Converter<'a> {
         }
         let Some(name) = name else { return Ok(()) };
         let mut element = Element::named(name);
-        if let Tag::Image { dest_url, .. } = tag {
-            element.attributes = [("src".into(), dest_url.as_ref().into())].into();
-        }
+        element.attributes = match tag {
+            Tag::Image { dest_url, .. } => [("src".into(), dest_url.as_ref().into())].into(),
+            Tag::FootnoteDefinition(label) => [("id".into(), label.as_ref().into())].into(),
+            _ => Box::default(),
+        };
         self.tree.open(element)
     }
 

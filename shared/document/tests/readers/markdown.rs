@@ -145,5 +145,7 @@ fn a_table_as_pandoc_writes_it_is_read_by_its_columns() {
     let source = format!("Before.\n\n{table}\n\nAfter.");
     assert_reads(Markdown, &source, &["Before.", rows[0], rows[1], "After."]);
     assert_eq!(lines(&document(Markdown, &source)), [1, 6, 9, 12]);
+    assert!(!document(Markdown, "    id  name\n    --- ----\n    1   TBD").has_prose());
+    assert_eq!(document(Markdown, "id  name\n--- ----\n1   a\n## Scope").sections.len(), 1);
     assert!(!document(Markdown, format!("```\n\n{table}\n```")).has_prose());
 }

@@ -44,17 +44,20 @@ fn a_panel_can_be_the_banner_of_a_section() {
 }
 
 #[test]
-fn a_footnote_stands_under_no_heading() {
-    let paragraph = |style, text| {
+fn a_footnote_stands_under_the_heading_of_its_mark_and_never_under_the_last() {
+    let heading = |text| {
         format!(
-            r#"<w:p><w:pPr><w:pStyle w:val="{style}"/></w:pPr><w:r><w:t>{text}</w:t></w:r></w:p>"#
+            r#"<w:p><w:pPr><w:pStyle w:val="Heading1"/></w:pPr><w:r><w:t>{text}</w:t></w:r></w:p>"#
         )
     };
-    let notes = format!("<w:footnotes>{}</w:footnotes>", paragraph("Normal", "Pay."));
-    let body = paragraph("Heading1", "Out of scope");
-    let word = package(body.as_bytes(), &[("word/footnotes.xml", notes.as_bytes())]);
-    assert_eq!(last_heading(Docx, word), None);
-    assert_eq!(last_heading(Markdown, "See.[^1]\n\n# Out of scope\n\n[^1]: Pay."), None);
+    let mark = r#"<w:p><w:r><w:t>See.</w:t><w:footnoteReference w:id="2"/></w:r></w:p>"#;
+    let notes = br#"<w:footnotes><w:footnote w:id="2"><w:p><w:r><w:t>Pay.</w:t></w:r></w:p>
+        </w:footnote></w:footnotes>"#;
+    let body = heading("Rules") + mark + &heading("Out of scope");
+    let word = package(body.as_bytes(), &[("word/footnotes.xml", notes)]);
+    assert_eq!(last_heading(Docx, word).unwrap(), "Rules");
+    let markdown = "# Rules\n\nSee.[^1]\n\n# Out of scope\n\n[^1]: Pay.";
+    assert_eq!(last_heading(Markdown, markdown).unwrap(), "Rules");
     let html = r#"<h1>Out of scope</h1><section role="doc-endnotes"><p>Pay.</p></section>"#;
     assert_eq!(last_heading(Html, html), None);
 }

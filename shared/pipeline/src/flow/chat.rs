@@ -4,7 +4,6 @@ use reqreview_connectors::Site;
 use reqreview_connectors::slack::Message;
 use reqreview_document::{Document, read_slack};
 use reqreview_review::Command;
-use reqreview_review::rules::states_requirement;
 
 const REQUEST_WORDS: usize = 40;
 const THANKS: &str = "thanks thank thx ty cheers great nice perfect helpful useful helps awesome";
@@ -35,32 +34,27 @@ pub fn asks_for_review(message: &Message, have_we_spoken: bool) -> bool {
     asks || is_bare || !is_remark
 }
 
-/// "Please review <link>", with remarks.
+/// "Please review <link>", in one short line that obliges nothing. Any other may be a document.
 pub fn asks_about_link(document: &Document, site: &Site) -> bool {
     let is_link =
         |word: &&str| site.link(word.trim_matches(['(', ')', '.', ',', ':', '?', '!'])).is_some();
-    let words = brief_words(document);
-    words.iter().position(is_link).is_some_and(|link| is_request(&words[..link]))
-}
-
-/// "Can you check if this is clear?", with remarks.
-pub fn asks_about_parent(document: &Document) -> bool {
-    let words = brief_words(document);
-    let Some(first) = document.clauses.first().filter(|_| !words.is_empty()) else { return false };
-    let opening = Document { clauses: vec![first.clone()], ..document.clone() };
-    (1..=words.len()).any(|length| is_request(&words[..length]))
-        && first.text.ends_with(['.', '?', '!'])
-        && !states_requirement(&opening)
-}
-
-/// The words of a message that is one short line and obliges nothing. Any other may be a document.
-fn brief_words(document: &Document) -> Vec<&str> {
-    let words = document.clauses.iter().flat_map(|clause| clause.text.split(' '));
-    let words: Vec<&str> = words.take(REQUEST_WORDS + 1).collect();
-    let is_brief = words.len() <= REQUEST_WORDS
+    let words = first_words(document);
+    words.len() <= REQUEST_WORDS
         && document.clauses.iter().all(|clause| clause.block == 0)
-        && !words.iter().any(|word| is(&word.to_lowercase(), "shall must should"));
-    if is_brief { words } else { Vec::new() }
+        && !words.iter().any(|word| is(&word.to_lowercase(), "shall must should"))
+        && words.iter().position(is_link).is_some_and(|link| is_request(&words[..link]))
+}
+
+/// Whether a short message starts as "Please review" does.
+pub fn opens_with_request(document: &Document) -> bool {
+    let words = first_words(document);
+    words.len() <= REQUEST_WORDS && (1..=words.len()).any(|length| is_request(&words[..length]))
+}
+
+/// One more than a request may have.
+fn first_words(document: &Document) -> Vec<&str> {
+    let words = document.clauses.iter().flat_map(|clause| clause.text.split(' '));
+    words.take(REQUEST_WORDS + 1).collect()
 }
 
 /// Whether these words do nothing but ask for a review of what follows them.

@@ -6,7 +6,7 @@ use reqreview_connectors::{Error, Slack};
 use reqreview_document::{Document, read_slack};
 use reqreview_triggers::SlackMessage;
 
-use super::chat::{asks_about_parent, asks_for_review, is_command, is_pleasantry};
+use super::chat::{asks_for_review, is_command, is_pleasantry, opens_with_request};
 use super::choice::{Choice, choose, is_caption};
 use super::{Found, place_of};
 use crate::content::Publication;
@@ -31,8 +31,8 @@ const NO_COMMANDS: &str = "Findings cannot be dismissed or reopened in Slack. Fo
                            the ticket. Then ask for the review again.";
 const NOT_ASKED: &str = "I took that as a remark, and reviewed nothing. Send me requirements, or \
                          say \u{201c}review\u{201d} to have this thread's first message reviewed.";
-const REMARK_NOT_REVIEWED: &str = "The rest of your message was taken for a remark. To have it \
-                                   reviewed, send it alone.";
+const PARENT_NOT_REVIEWED: &str = "The message that starts this thread was not reviewed. To have \
+                                   it reviewed, mention me with no other words.";
 const MERE_TITLE: &str = "The message that starts this thread states no requirement. If the \
                           document is in a reply, send it again and mention me in that message.";
 
@@ -71,15 +71,6 @@ pub async fn open(
     let is_remark =
         request.thread_ts.is_some() && !asks_for_review(&message, conversation.have_we_spoken);
     let chosen = match choice? {
-        Some(Choice::Text(own)) if asks_about_parent(&own) => {
-            match conversation.parent_choice(run, &slack, &mut Vec::new()).await? {
-                Some(choice) => {
-                    notes.push(REMARK_NOT_REVIEWED.into());
-                    Some((choice, root_ts.as_str()))
-                }
-                None => Some((Choice::Text(own), request.ts.as_str())),
-            }
-        }
         Some(choice) => Some((choice, request.ts.as_str())),
         None if is_remark => None,
         None => conversation
@@ -94,7 +85,11 @@ pub async fn open(
     };
     let (label, document) = match choice {
         Choice::File { name, document } => (format!("the file {name}"), document),
-        Choice::Text(document) if chosen_ts == request.ts => ("your message".into(), document),
+        Choice::Text(document) if chosen_ts == request.ts => {
+            let may_mean_parent = request.thread_ts.is_some() && opens_with_request(&document);
+            home.to.notes.extend(may_mean_parent.then(|| PARENT_NOT_REVIEWED.to_owned().into()));
+            ("your message".into(), document)
+        }
         Choice::Text(document) => ("the message that starts this thread".into(), document),
         Choice::Link(link) => {
             let subject = place_of(run, &link).await?;

@@ -62,9 +62,8 @@ impl Alignment {
             record.review.background.iter().filter_map(|id| *kept.get(id.index())?).collect();
         // The new heading may make a requirement of background, or have a section skipped.
         moved.extend(retitled.extract_if(|id| {
-            let clause = &document.clauses[id.index()];
-            (background.contains(id) && !document.headings(clause).any(|it| now.is_aside(it.id)))
-                || request.standards.skips(document, clause)
+            background.contains(id)
+                || request.standards.skips(document, &document.clauses[id.index()])
         }));
         let lost: Vec<_> = lost(&kept).collect();
         let has_deletion = lost.len() > changed.len()

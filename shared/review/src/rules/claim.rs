@@ -140,9 +140,8 @@ fn grants(word: Word) -> bool {
 
 fn opposite(word: Word) -> Option<(usize, bool)> {
     // Before a noun it picks out a kind, as in "hidden files".
-    let follows_subject = word.has(VERB) && word.previous().has(PLURAL);
     let is_predicate = word.has(VERB | VERB_S | PARTICIPLE | ADJECTIVE)
-        && (word.governor().has(BE | MODAL) || word.has(VERB_S) || follows_subject);
+        && (word.governor().has(BE | MODAL) || word.has(VERB_S));
     if !is_predicate || grants(word) {
         return None;
     }

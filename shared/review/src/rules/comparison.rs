@@ -2,7 +2,7 @@
 
 use reqreview_document::ClauseKind;
 
-use super::prose::lexicon::{BE, MODAL};
+use super::prose::lexicon::{BE, MODAL, NUMBER};
 use super::prose::{Prose, Statement};
 
 /// In tokens. It bounds the cost of one comparison.
@@ -118,7 +118,9 @@ fn follow_their_own_cases(prose: &Prose, one: &Statement, other: &Statement) -> 
         return false;
     };
     let own = wording(first).filter(|&word| wording(second).all(|it| it != word)).count();
-    first.tokens[0].id == second.tokens[0].id
+    let are_steps = [one, other].iter().all(|it| !it.has(MODAL | NUMBER));
+    (are_steps || first.tokens[0].is("for in if when where on"))
+        && first.tokens[0].id == second.tokens[0].id
         && (1..=2).contains(&own)
         && wording(first).count() >= own + 4
 }

@@ -2,9 +2,9 @@ use foldhash::HashMap;
 
 use super::claim::{Claim, Part, analyse};
 use super::comparison::{Setting, comparable, excerpt, setting};
-use super::prose::lexicon::{MODAL, PUNCTUATION};
-use super::prose::{Phrase, Prose, Statement};
-use super::quantity::{Bound, Quantity};
+use super::prose::lexicon::{BE, MODAL, PUNCTUATION};
+use super::prose::{Phrase, Prose, Statement, Word};
+use super::quantity::{Bound, Quantity, is_time_unit};
 use super::{Hit, Rule};
 use crate::{Severity, kind};
 
@@ -33,10 +33,6 @@ const REMEMBERED: usize = 4;
 
 /// Two figures this close are one, rounded differently: 12 months and 1 year.
 const CALENDAR_TOLERANCE: f64 = 0.015;
-
-/// A session expires once, but a person can be told twice.
-const REPEATABLE: &str = "warn warns warned warning remind reminds reminded reminder notify notifies \
-    notified notification alert alerts alerted retry retries retried";
 
 const CURE: &str = "Delete the one that is wrong, or state the case in which each applies.";
 
@@ -150,7 +146,7 @@ fn conflict<'a>(
             };
             let difference = says(here.span.text(), there.span.text());
             let may_repeat = [here, there].into_iter().all(is_moment)
-                && statement.words().any(|word| word.is(REPEATABLE));
+                && statement.words().any(names_repeatable_act);
             let severity = if may_repeat { Severity::Medium } else { Severity::High };
             (!are_two_cases).then_some((here.span, difference, severity))
         }
@@ -170,10 +166,20 @@ fn conflict<'a>(
     }
 }
 
+/// A session expires once, but a person can be told twice.
+fn names_repeatable_act(word: Word) -> bool {
+    let is_main_verb = word.index == 0 || word.governor().has(MODAL | BE);
+    let is_sent = || word.before().chain(word.after()).any(|it| it.is("send sends sent"));
+    word.is("warns reminds notifies")
+        || (word.is("warn warned remind reminded notify notified retry retried") && is_main_verb)
+        || (word.is("warning reminder notification alert") && is_sent())
+}
+
 /// "After 5 minutes" and "2 days before", unlike a limit or a count.
 fn is_moment(quantity: &Quantity) -> bool {
     let span = quantity.span;
     quantity.bound == Bound::Exactly
+        && is_time_unit(span.last)
         && (span.previous().is("after at when") || span.next().is("before after"))
 }
 

@@ -19,8 +19,7 @@ pub const RULE: Rule = Rule {
 };
 
 const DIMENSIONS: &str = "timeout latency delay duration interval period ttl lifetime time \
-    retention size weight distance temperature speed width height bandwidth memory fee price cost \
-    amount";
+    retention size weight distance temperature speed width height bandwidth memory fee price cost";
 /// In a table a "weight" or a "size" is often a score or a count. These never are.
 const DURATIONS: &str = "timeout latency delay duration interval ttl lifetime retention expiry";
 /// In bytes. A longer row is no setting and its value.
@@ -106,18 +105,18 @@ fn measures(number: Word) -> bool {
         })
 }
 
-/// `last` ends a short phrase that stands between the measure and its figure: "the size of an
-/// attachment is 25", "retain logs for 30".
+/// Whether it takes a short phrase, ending in `last`, to name the measure: "the size of an upload",
+/// "the refund amount", "retain logs for".
 fn has_far_measure(last: Word) -> bool {
+    const SIZED: &str = "file attachment upload image payload";
+    const SUMS: &str = "refund transfer payment invoice withdrawal transaction deposit";
     let mut phrase = last.before().take(4).take_while(|word| !word.has(PUNCTUATION | BE | MODAL));
     if last.next().word == "for" {
-        return phrase.any(|word| word.is("retain retains keep keeps"));
+        let ends_there = last.step(3).is_edge() || last.step(3).word == ".";
+        return last.has(PLURAL) && ends_there && last.previous().is("retain retains keep keeps");
     }
-    let is_group = last.is("page batch pool sample list team group queue");
-    let is_measure = |word: Word| {
-        (word.is(DURATIONS) || word.is("size price fee")) && !word.previous().is("page batch")
-    };
-    last.next().has(BE | MODAL)
-        && !is_group
-        && phrase.any(|word| word.is("of for") && is_measure(word.previous()))
+    let is_measure = |word: Word| word.is(DURATIONS) || (word.word == "size" && last.is(SIZED));
+    (last.word == "amount" && last.previous().is(SUMS))
+        || (last.next().has(BE | MODAL)
+            && phrase.any(|word| word.is("of for") && is_measure(word.previous())))
 }

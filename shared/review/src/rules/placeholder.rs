@@ -97,7 +97,7 @@ fn is_open(term: Phrase) -> bool {
         }
         "tbs" | "tbr" => term.first.has(ALL_CAPITALS),
         // "The order has to be confirmed" and "allows limits to be defined" are requirements.
-        "to" => {
+        "to" | "still" => {
             let (previous, next) = (term.previous(), term.next());
             let stands_for_value = previous.is_edge() || previous.is("is are still yet : ( [ - –");
             stands_for_value && (next.is_edge() || next.is(". , ; ) ] later with"))

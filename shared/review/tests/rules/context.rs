@@ -195,6 +195,7 @@ fn a_feature_among_the_requirements_is_checked_whatever_it_is_called() {
             "# Blog\n\n## Requirements\n\n### User status\n\nBadges appear «quickly».",
             "# Blog\n\n## Requirements\n\n### Overview\n\nReplies appear quickly.",
             "# Blog\n\n## Scope\n\n## `GET /posts` summary\n\nIt loads «quickly».",
+            "# Blog\n\n## Requirements\n\n### Version history\n\nMade search fast.",
             "# Blog\n\n## Scope\n\n## Comments\n\nThis went quickly.",
             "# Blog\n\n## Scope\n\n## Definition of done\n\nReplies appear «quickly».",
         ],

@@ -267,7 +267,10 @@ fn statements_that_each_follow_their_own_case_are_low() {
         "The app must log each visit. Receipts are kept for 6 years. \
          The app must log each sale. Receipts are kept for 10 years.",
         "The alert threshold is 80%. The alert threshold is 90%.",
-        "Fares include tax. Fares exclude tax.",
+        "Lock the account after 3 retries. Lock the account after 5 retries.",
+        "An alert must expire after 30 days. An alert must expire after 90 days.",
+        "- The page shows the open orders.\n- Links must expire after 1 hour.\n\
+         - The page shows the open invoices.\n- Links must expire after 2 hours.",
     ] {
         assert_eq!(severity(text), Severity::High, "{text}");
     }

@@ -1,7 +1,7 @@
 //! Word's paragraphs and the runs of text in them.
 
 use super::styles::{Look, Role, Styles};
-use super::{is_on, table, value};
+use super::{is_on, note_key, table, value};
 use crate::builder::Builder;
 use crate::markup::Element;
 
@@ -78,6 +78,7 @@ fn runs<'a>(
             "tab" | "ptab" => builder.text(" "),
             "noBreakHyphen" => builder.text("-"),
             "br" | "cr" => builder.end_block(),
+            "footnoteReference" | "endnoteReference" => builder.cite(note_key(element)),
             "sym" => builder.unread("symbol", ""),
             "oMath" => builder.unread("equation", ""),
             "object" => builder.unread("embed", ""),

@@ -45,8 +45,11 @@ pub fn read(builder: &mut Builder, bytes: &[u8]) -> Result<(), ReadError> {
         .flatten()
         .ok_or_else(|| ReadError::malformed(FORMAT, "the archive holds no Word document"))?;
     for notes in ["word/footnotes.xml", "word/endnotes.xml"] {
-        package
-            .part(notes, |root| builder.notes(|builder| body::blocks(builder, &styles, root)))?;
+        package.part(notes, |root| {
+            for note in root.elements() {
+                builder.note(&note_key(note), |builder| body::blocks(builder, &styles, note));
+            }
+        })?;
     }
     Ok(())
 }
@@ -93,6 +96,12 @@ fn main_part(relationships: &Element) -> Option<String> {
             .trim_start_matches('/')
             .to_owned(),
     )
+}
+
+/// The same for a note and its mark. Footnotes and endnotes are numbered apart.
+fn note_key(element: &Element) -> String {
+    element.name.trim_end_matches("Reference").to_owned()
+        + element.attribute("id").unwrap_or_default()
 }
 
 /// The `val` of a property such as `<w:pStyle w:val="Heading1"/>`.

@@ -71,16 +71,20 @@ impl Styles {
         self.ancestry(id).find_map(|style| style.role)
     }
 
-    /// By the run itself, its style or its paragraph's style.
+    /// By the run itself, its style or its paragraph's style. A caption's style is bold too, so a
+    /// paragraph's makes no text bold.
     pub fn look(&self, paragraph: &Element, run: &Element) -> Look {
         let properties = run.child("rPr");
         let ids = [value(properties, "rStyle"), value(paragraph.child("pPr"), "pStyle")];
         let own = switches(properties);
-        let is_on = |switch: usize| {
+        let is_on = |switch: usize, ids: &[Option<&str>]| {
             let mut styles = ids.iter().flat_map(|&id| self.ancestry(id));
             own[switch].or_else(|| styles.find_map(|style| style.switches[switch])) == Some(true)
         };
-        Look { is_bold: is_on(0), is_dropped: (1..SWITCHES.len()).any(is_on) }
+        Look {
+            is_bold: is_on(0, &ids[..1]),
+            is_dropped: (1..SWITCHES.len()).any(|switch| is_on(switch, &ids)),
+        }
     }
 
     fn ancestry(&self, id: Option<&str>) -> impl Iterator<Item = &Style> {

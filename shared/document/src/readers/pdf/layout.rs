@@ -105,10 +105,12 @@ fn take_overflow<'a>(row: &mut [Block<'a>], rest: &[Block<'a>]) -> bool {
     };
     let Some(columns) = rest.iter().map(cell_of).collect::<Option<Vec<_>>>() else { return false };
     let is_cut = columns.iter().zip(rest).any(|(&column, block)| {
-        row[column].lines.last().is_some_and(|last| !ends_sentence(&last.text))
-            && block.lines[0].text.starts_with(char::is_lowercase)
+        // A word or two in lower case are as likely to be the next row's name and type.
+        let is_prose = |last: &Line| last.text.split(' ').count() > 2 && !ends_sentence(&last.text);
+        let first_word = block.lines[0].text.split([' ', ',', '.']).next().unwrap_or_default();
+        row[column].lines.last().is_some_and(is_prose) && first_word.chars().all(char::is_lowercase)
     });
-    if !is_cut || !columns.is_sorted_by(|one, next| one < next) {
+    if !is_cut || columns[0] == 0 || !columns.is_sorted_by(|one, next| one < next) {
         return false;
     }
     columns.iter().zip(rest).for_each(|(&column, block)| row[column].overflow = block.lines);

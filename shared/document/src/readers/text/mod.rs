@@ -64,7 +64,8 @@ fn lines(source: &str, first_line: Option<u32>) -> Vec<Line<'_>> {
     lines.collect()
 }
 
-/// The length in bytes of each table that is lined up with spaces, by the number of its first line.
+/// The length in bytes of each table that is lined up with spaces and runs into no other Markdown,
+/// by the number of its first line.
 pub fn lined_up_tables(source: &str, first_line: u32) -> HashMap<u32, usize> {
     if !source.contains("-- --") || source.matches('\n').count() > MAX_NODES {
         return HashMap::new();
@@ -74,6 +75,10 @@ pub fn lined_up_tables(source: &str, first_line: u32) -> HashMap<u32, usize> {
         (0..lines.len()).filter(|&start| start == 0 || lines[start - 1].text.is_empty());
     let table = |start: usize| {
         let rows = &lines[start..][..columns::length(&lines[start..])?];
+        let is_markup = |line: &Line| {
+            hashed(line.text).is_some() || line.text.contains(FENCE) || line.text.contains("<!--")
+        };
+        let rows = Some(rows).filter(|rows| !rows[2..].iter().any(is_markup))?;
         Some((
             first_line + start as u32,
             rows.iter().map(|line| line.raw.len() + 1).sum::<usize>() - 1,

@@ -17,6 +17,8 @@ const WORKING: &str = "ship shipping shipped launch launching release releasing 
     implement estimate fix fixed update updated get go meet meeting sign approve read send hand share \
     know hear decide close merge wrap kick move work working have \
     drop leave run jump head step";
+/// As in "devs will start on Monday".
+const SCHEDULED: &str = "start sign look demo present decide meet";
 const DOCUMENTS: &str =
     "doc document prd spec draft feature feedback findings comments eyes input help opinion";
 const DATES: &str = "today tomorrow tonight yesterday soon later asap eod eow monday tuesday \
@@ -70,7 +72,10 @@ fn is_news(words: &[&Token]) -> bool {
     let is_personal =
         matches!(words, [first, _, _, _] | [first, _, _, _, _] if first.is("my your"));
     let is_dated = verb.is_some() && words.last().is_some_and(|it| it.is("tomorrow yesterday"));
-    (is_past || is_personal || is_dated) && !words.iter().any(|it| it.is("shall must should can"))
+    let is_scheduled = words.windows(2).take(3).any(|it| it[0].is("will") && it[1].is(SCHEDULED))
+        && self::is_dated(words);
+    (is_past || is_personal || is_dated || is_scheduled)
+        && !words.iter().any(|it| it.is("shall must should can"))
 }
 
 /// "This must be the old one", "must have missed that", "should be fine", "someone should look".

@@ -28,13 +28,13 @@ const BACKGROUND_ALONE: &str = "overview summary context purpose goal objective 
     risk risks mitigation mitigations impact assumptions dependencies research insights questions \
     log milestones timeline roadmap status author authors owner comments comment scope today \
     situation state links related resources audience opportunity benefits tldr abstract reason";
-/// Under a heading that announces requirements, these name features: "Comments", "User status".
-const FEATURES: &str = "history log timeline status author authors owner comments comment state \
-    links resources milestones roadmap feedback";
+/// Under a heading that announces requirements, these titles name features.
+const FEATURE_TITLES: &str =
+    "comments,user comments,user status,user history,work log,customer feedback";
 /// Whole titles, whose words mean something else on their own.
 const BACKGROUND_TITLES: &str = "pain points,customer feedback,competitive analysis,market analysis,\
     business case,meeting notes,technical notes,implementation notes,decision log,target users,tl dr";
-const EXCLUDED_TITLES: &str = "not doing,won't do,won't have,will not do,exclusions,future work,\
+const EXCLUDED_TITLES: &str = "not doing,won't do,won't have,will not do,future work,\
     future enhancements,future considerations,not in this release,not in this version,\
     options considered";
 /// What stands before a title's words, as in "Section 1:" and "II.".
@@ -45,15 +45,9 @@ const FILLERS: &str = "the and or of a our user business project product key doc
 pub fn topic(title: &[Token]) -> Option<Topic> {
     let title = Some(without_ornament(title)).filter(|title| !title.is_empty())?;
     let words = || title.iter().filter(|token| !token.has(PUNCTUATION | NUMBER));
-    let is_among = |titles: &str| {
-        let own = || words().map(|token| token.word.bytes().filter(u8::is_ascii_alphabetic));
-        let letters =
-            |title: &str| title.bytes().filter(u8::is_ascii_alphabetic).eq(own().flatten());
-        titles.split(',').any(letters)
-    };
-    if is_among(EXCLUDED_TITLES) {
+    if is_among(title, EXCLUDED_TITLES) {
         return Some(Topic::Excluded);
-    } else if is_among(BACKGROUND_TITLES) {
+    } else if is_among(title, BACKGROUND_TITLES) {
         return Some(Topic::Background);
     }
     let telling = || words().filter(|token| !token.is(FILLERS));
@@ -100,6 +94,12 @@ pub fn topic(title: &[Token]) -> Option<Topic> {
     }
 }
 
+/// By its letters alone, in a comma-separated list.
+fn is_among(title: &[Token], titles: &str) -> bool {
+    let own = || title.iter().flat_map(|token| token.word.bytes()).filter(u8::is_ascii_alphabetic);
+    titles.split(',').any(|listed| listed.bytes().filter(u8::is_ascii_alphabetic).eq(own()))
+}
+
 /// Without leading emoji, shortcodes such as `:dart:`, and numbering.
 fn without_ornament<'t, 'a>(mut title: &'t [Token<'a>]) -> &'t [Token<'a>] {
     let is_emoji =
@@ -119,6 +119,6 @@ fn without_ornament<'t, 'a>(mut title: &'t [Token<'a>]) -> &'t [Token<'a>] {
 /// The topic of a section, given that of the section around it.
 pub fn section_topic(title: &[Token], outer: Option<Topic>) -> Option<Topic> {
     let may_name_feature =
-        || outer == Some(Topic::Requirements) && title.iter().any(|token| token.is(FEATURES));
+        || outer == Some(Topic::Requirements) && is_among(without_ornament(title), FEATURE_TITLES);
     topic(title).filter(|&own| own != Topic::Background || !may_name_feature()).or(outer)
 }
