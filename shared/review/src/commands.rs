@@ -71,7 +71,7 @@ impl Command {
             return None;
         }
         // People are courteous to each other too: "OK, dismiss 7f3a9 or fix it".
-        if is_courteous && !is_set_off(rest) {
+        if is_courteous && !(is_id(id) && is_set_off(rest)) {
             return None;
         }
         let reason = rest.trim_start_matches(|c: char| c.is_whitespace() || ":：,.-–—".contains(c));
@@ -182,14 +182,13 @@ fn after_mention(line: &str) -> &str {
 /// such as "added" or "10000", so in doubt it is an id only where the list goes on or plainly ends.
 fn next_id(text: &str) -> Option<(&str, &str)> {
     let listed = text.trim_start_matches([',', ' ']);
-    let joined = listed.strip_prefix("and ").or(listed.strip_prefix("& "));
-    let listed = joined.unwrap_or(listed);
+    let listed = listed.strip_prefix("and ").or(listed.strip_prefix("& ")).unwrap_or(listed);
     let (id, after) = first_id(listed);
     let is_unmistakable = listed.len() < text.trim_start().len()
-        && (id.contains(char::is_alphabetic) || joined.is_some())
+        && id.contains(char::is_alphabetic)
         && id.contains(char::is_numeric);
     let is_closed = after.trim().is_empty()
-        || [":", "：", ",", " and ", " - ", " – ", " — "]
+        || [":", "：", ",", " and ", " because ", " - ", " – ", " — "]
             .iter()
             .any(|mark| after.starts_with(mark));
     (is_id(id) && (is_unmistakable || is_closed)).then_some((id, after))

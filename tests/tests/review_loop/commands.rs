@@ -48,6 +48,7 @@ fn conversation_is_no_command() {
         "dismiss 7f3a9 only if legal agrees",
         "OK, dismiss 7f3a9 or fix it, your call",
         "please dismiss 7f3a9, or should we fix it?",
+        "Please dismiss it",
         "If you disagree, reopen 7f3a9.",
         "Please do not dismiss 7f3a9: we need it",
         "\"dismiss 7f3a9: agreed\" is what you would type",
@@ -90,6 +91,7 @@ fn a_list_of_ids_ends_where_the_reason_starts() {
     for (line, dismissed, reason) in [
         ("dismiss 7f3a9, added by mistake", 1, "added by mistake"),
         ("dismiss 7f3a9, 10000 is the limit", 1, "10000 is the limit"),
+        ("dismiss 7f3a9 and 10000 users agree", 1, "and 10000 users agree"),
         ("dismiss abcde 7f3a9 covers it", 1, "7f3a9 covers it"),
         ("dismiss abcde, and 7f3a9 both are fine", 2, "both are fine"),
         ("dismiss abcde & 7f3a9: both are fine", 2, "both are fine"),

@@ -31,7 +31,7 @@ fn continues_story(open: &str, next: &str) -> bool {
     let wishes = opens(next, &["i want", "i need", "i can ", "i would", "i'd ", "i’d "]);
     open.len() <= LONGEST_STORY
         && opens(open, &["as a ", "as an ", "as the "])
-        && ((wishes && lacks(" i ")) || opens(next, &["so that"]))
+        && ((wishes && lacks(" i ") && lacks(", ")) || opens(next, &["so that"]))
         && lacks("so that")
 }
 

@@ -29,6 +29,7 @@ fn a_hard_break_in_mid_sentence_ends_no_clause() {
         ["Sessions last for 30", "sessions must be logged."],
         ["Orders are kept for years", "guests export them."],
         ["Admins turn alerts on", "2FA protects them"],
+        ["As the session ends, drafts are saved", "I can restore them"],
         ["Gift cards", "they last a year."],
         ["Refunds go to", "1. The card."],
         ["Owner: the billing team", "refunds are daily."],
