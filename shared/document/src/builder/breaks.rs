@@ -25,14 +25,17 @@ pub fn continues(open: &Clause, next: &Clause, may_be_title: bool) -> bool {
 /// Templates give "As a", "I want" and "So that" a line or a bullet each.
 fn continues_story(open: &str, next: &str) -> bool {
     let opens = |text: &str, starts: &[&str]| {
-        starts.iter().any(|start| text.get(..start.len()).is_some_and(|it| is_among(it, &[start])))
+        let is_start =
+            |start: &&str| text.get(..start.len()).is_some_and(|it| it.eq_ignore_ascii_case(start));
+        starts.iter().any(is_start)
     };
-    let lacks = |part| !open.to_lowercase().contains(part);
+    if open.len() > LONGEST_STORY || !opens(open, &["as a ", "as an ", "as the "]) {
+        return false;
+    }
+    let story = open.to_lowercase();
+    let is_only_role = !story.contains(" i ") && !story.contains(", ");
     let wishes = opens(next, &["i want", "i need", "i can ", "i would", "i'd ", "i’d "]);
-    open.len() <= LONGEST_STORY
-        && opens(open, &["as a ", "as an ", "as the "])
-        && ((wishes && lacks(" i ") && lacks(", ")) || opens(next, &["so that"]))
-        && lacks("so that")
+    ((wishes && is_only_role) || opens(next, &["so that"])) && !story.contains("so that")
 }
 
 /// People leave out full stops and capitals, so it takes a line that cannot end where it does.

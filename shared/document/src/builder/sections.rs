@@ -3,7 +3,7 @@
 use super::titles::{TYPED_LEVEL, heads, outline_depth};
 use crate::{ClauseKind, Document, Section};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub enum Mark {
     Heading {
         level: u8,

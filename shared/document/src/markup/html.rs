@@ -65,7 +65,7 @@ pub const INLINE: &[&str] = &[
 ];
 
 const ATTRIBUTES_READ: &[&str] = &[
-    "role", "alt", "class", "colspan", "data", "datetime", "hidden", "href", "rowspan", "src",
+    "alt", "class", "colspan", "data", "datetime", "hidden", "href", "role", "rowspan", "src",
     "style", "title",
 ];
 

@@ -109,8 +109,6 @@ fn numbered_level(list: &Element) -> Option<usize> {
 /// The links to and from a footnote, the header and footer that LibreOffice exports, and the
 /// comments that Google Docs does.
 fn is_page_furniture(element: &Element) -> bool {
-    let stays_on_page =
-        |link: &Element| link.attribute("href").is_some_and(|target| target.starts_with('#'));
     let is_mark = || element.text().trim_matches(['[', ']', ' ']).parse::<u16>().is_ok();
     let links_to = |link: Option<&Element>, target| {
         link.and_then(|link| link.attribute("href")).is_some_and(|it| it.starts_with(target))
@@ -119,8 +117,8 @@ fn is_page_furniture(element: &Element) -> bool {
     match &*element.name {
         "sup" if links_to(element.child("a"), "#cmnt") => true,
         "div" if links_to(first_link(), "#cmnt_ref") => true,
-        "sup" => element.child("a").is_some_and(stays_on_page) && is_mark(),
-        "a" if stays_on_page(element) => {
+        "sup" => links_to(element.child("a"), "#") && is_mark(),
+        "a" if links_to(Some(element), "#") => {
             (element.child("sup").is_some() && is_mark())
                 || element.attribute("class") == Some("sdfootnotesym")
                 || element.text().starts_with('↩')

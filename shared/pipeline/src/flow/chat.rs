@@ -38,23 +38,23 @@ pub fn asks_for_review(message: &Message, have_we_spoken: bool) -> bool {
 pub fn asks_about_link(document: &Document, site: &Site) -> bool {
     let is_link =
         |word: &&str| site.link(word.trim_matches(['(', ')', '.', ',', ':', '?', '!'])).is_some();
-    let words = first_words(document);
-    words.len() <= REQUEST_WORDS
-        && document.clauses.iter().all(|clause| clause.block == 0)
+    let Some(words) = few_words(document) else { return false };
+    document.clauses.iter().all(|clause| clause.block == 0)
         && !words.iter().any(|word| is(&word.to_lowercase(), "shall must should"))
         && words.iter().position(is_link).is_some_and(|link| is_request(&words[..link]))
 }
 
 /// Whether a short message starts as "Please review" does.
 pub fn opens_with_request(document: &Document) -> bool {
-    let words = first_words(document);
-    words.len() <= REQUEST_WORDS && (1..=words.len()).any(|length| is_request(&words[..length]))
+    let Some(words) = few_words(document) else { return false };
+    (1..=words.len()).any(|length| is_request(&words[..length]))
 }
 
-/// One more than a request may have.
-fn first_words(document: &Document) -> Vec<&str> {
+/// The words of a message that is short enough to be a request.
+fn few_words(document: &Document) -> Option<Vec<&str>> {
     let words = document.clauses.iter().flat_map(|clause| clause.text.split(' '));
-    words.take(REQUEST_WORDS + 1).collect()
+    let words: Vec<&str> = words.take(REQUEST_WORDS + 1).collect();
+    (words.len() <= REQUEST_WORDS).then_some(words)
 }
 
 /// Whether these words do nothing but ask for a review of what follows them.

@@ -122,6 +122,8 @@ async fn look_at_requesters(run: &Run<'_>, requesters: &mut [Target]) {
     join_all(requesters.iter_mut().map(|target| target.look(run.schedule.review_by))).await;
 }
 
-fn has_code(document: &Document) -> bool {
-    document.clauses.iter().any(|clause| clause.kind == ClauseKind::Code)
+/// Whether there is code, or something that could not be read.
+fn has_more_than_text(document: &Document) -> bool {
+    !document.unread.is_empty()
+        || document.clauses.iter().any(|clause| clause.kind == ClauseKind::Code)
 }

@@ -5,7 +5,7 @@ use reqreview_connectors::Error;
 use reqreview_connectors::confluence::{Page, Status};
 use reqreview_document::Format;
 
-use super::{Found, ONLY_TEXT, has_code, look_at_requesters};
+use super::{Found, ONLY_TEXT, has_more_than_text, look_at_requesters};
 use crate::commands::Commands;
 use crate::run::Run;
 use crate::source::{self, PageFacts, Source};
@@ -23,23 +23,22 @@ pub async fn open(run: &Run<'_>, id: &str, targets: &mut [Target]) -> Result<Fou
 
     let page = page?;
     let nothing = |why: &str| Ok(Found::Nothing(format!("Confluence page {id} {why}.")));
-    let unpublished = match page.status {
-        Status::Draft => Some("is a draft. Publish it"),
-        Status::Trashed => Some("is in the trash. Restore it"),
-        Status::Archived => Some("is archived. Restore it"),
-        Status::Current => None,
-    };
-    if let Some(state) = unpublished {
-        // Such a page takes no notice, so the log must have the cause.
+    // Such a page takes no notice, so the log must have the cause.
+    let unpublished = |state: &str| {
         let why = format!("Confluence page {id} {state}, then ask again.");
         run.note_failure(&Error::NeedsAction(why.clone()));
-        return Ok(Found::Nothing(why));
+        Ok(Found::Nothing(why))
+    };
+    match page.status {
+        Status::Draft => return unpublished("is a draft. Publish it"),
+        Status::Trashed => return unpublished("is in the trash. Restore it"),
+        Status::Archived => return unpublished("is archived. Restore it"),
+        Status::Current => looked?,
     }
-    looked?;
     let (facts, label) = (facts(&page), format!("Confluence page \u{201c}{}\u{201d}", page.title));
     let document = match source::read(run, page.storage.into_bytes(), Format::Storage).await {
         Ok(document) if document.has_prose() => document,
-        Ok(document) if document.unread.is_empty() && !has_code(&document) => {
+        Ok(document) if !has_more_than_text(&document) => {
             return nothing("is empty, so there is nothing to review");
         }
         Ok(_) => {

@@ -5,7 +5,7 @@ use reqreview_connectors::Error;
 use reqreview_document::read_adf;
 use reqreview_review::rules::states_requirement;
 
-use super::{Found, ONLY_TEXT, has_code, look_at_requesters};
+use super::{Found, ONLY_TEXT, has_more_than_text, look_at_requesters};
 use crate::commands::Commands;
 use crate::destination::ticket;
 use crate::linked_page::{LinkedPage, linked_page};
@@ -54,8 +54,7 @@ pub async fn open(run: &Run<'_>, key: &str, targets: &mut [Target]) -> Result<Fo
     let has_filled_field =
         document.clauses.iter().any(|clause| clause.kind.is_prose() && clause.section.is_some());
     if !has_filled_field && !states_requirement(&document) {
-        let has_other_content = !document.unread.is_empty() || has_code(&document);
-        let lack = if has_other_content {
+        let lack = if has_more_than_text(&document) {
             format!("has no text of its own. {ONLY_TEXT}")
         } else {
             "has no description or acceptance criteria. Add one of those, then ask again".into()

@@ -92,16 +92,14 @@ fn measures(number: Word) -> bool {
     let mut links = number.before().take_while(is_link);
     let subject = number.before().find(|word| !is_link(word));
     links.any(|word| word.is("within every"))
-        || subject
-            .is_some_and(|subject| subject.index + 1 < number.index && has_far_measure(subject))
-        || subject.is_some_and(|subject| {
+        || subject.filter(|subject| subject.index + 1 < number.index).is_some_and(|subject| {
             let counts_items =
                 subject.previous().is("page batch pool sample list team group queue");
             let is_clock_time = number.previous().word == "at";
-            subject.index + 1 < number.index
-                && ((subject.is(DIMENSIONS) && !counts_items && !is_clock_time)
-                    || (subject.is(TAKES_TIME) && subject.next().is("after for in"))
-                    || (subject.word == "out" && subject.next().word == "after"))
+            (subject.is(DIMENSIONS) && !counts_items && !is_clock_time)
+                || (subject.is(TAKES_TIME) && subject.next().is("after for in"))
+                || (subject.word == "out" && subject.next().word == "after")
+                || has_far_measure(subject)
         })
 }
 

@@ -87,10 +87,9 @@ fn unfinished(draft: &Draft, review: &Review) -> Unfinished {
     let graded: HashSet<&Finding> = accepted.map(|index| &draft.findings[index].value).collect();
     let ungraded = review.findings.iter().filter(|finding| !graded.contains(finding));
     let recheck = draft.recheck.as_ref();
-    let edited = recheck.iter().flat_map(|it| it.edited.iter().chain(&it.retitled));
     Unfinished {
         is_whole: recheck.is_none_or(|it| it.is_whole),
-        edited: BTreeSet::from_iter(edited.copied()).into_iter().collect(),
+        edited: recheck.iter().flat_map(|it| it.edited.union(&it.retitled)).copied().collect(),
         admits_any_gap: recheck.is_none_or(|it| it.admits_any_gap),
         unjudged: unjudged.into_iter().collect(),
         ungraded_clauses: clauses_where(|stage| stage == Stage::Drafted).collect(),

@@ -21,7 +21,7 @@ pub(super) struct Recheck {
     /// The clauses that a new finding may involve: all of them, or else the edited ones.
     pub changed: BTreeSet<ClauseId>,
     /// The clauses under a reworded heading. They keep their findings, but may conflict anew.
-    pub retitled: HashSet<ClauseId>,
+    pub retitled: BTreeSet<ClauseId>,
     /// A deletion or a rewrite can open a gap that no changed clause points to.
     pub admits_any_gap: bool,
     /// Earlier faults whose clause was edited or moved, citing today's clauses.
@@ -76,7 +76,7 @@ pub(super) fn carry_over(brief: &Brief, draft: &mut Draft, history: &History) {
     changed.extend(draft.clauses.keys().filter(|_| owed.is_whole));
     let admits_any_gap =
         owed.admits_any_gap || alignment.has_deletion || changed.len() * 2 > draft.clauses.len();
-    let (is_whole, retitled) = (owed.is_whole, alignment.retitled.clone());
+    let (is_whole, retitled) = (owed.is_whole, alignment.retitled.iter().copied().collect());
     let recheck = Recheck { edited, is_whole, changed, retitled, admits_any_gap, reworded };
     if !recheck.is_needed() {
         draft.summary = Part::new(previous.summary.clone(), Stage::Accepted);

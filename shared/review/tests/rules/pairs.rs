@@ -238,30 +238,28 @@ fn another_outcome_for_another_case_is_no_near_duplicate() {
     );
 }
 
+fn contradiction_severity(text: &str) -> Severity {
+    findings(text).into_iter().find(|it| it.kind == "contradiction").expect(text).severity
+}
+
 #[test]
 fn two_reminders_may_both_be_meant_and_two_deadlines_may_not() {
-    let severity = |text: &str| {
-        findings(text).into_iter().find(|it| it.kind == "contradiction").unwrap().severity
-    };
     let reminders =
         "Remind the guest 7 days before arrival. Remind the guest 2 days before arrival.";
-    assert_eq!(severity(reminders), Severity::Medium);
+    assert_eq!(contradiction_severity(reminders), Severity::Medium);
     let deadlines = "Notify the owner within 5 minutes. Notify the owner within 2 hours.";
-    assert_eq!(severity(deadlines), Severity::High);
+    assert_eq!(contradiction_severity(deadlines), Severity::High);
 }
 
 #[test]
 fn statements_that_each_follow_their_own_case_are_low() {
-    let severity = |text: &str| {
-        findings(text).into_iter().find(|it| it.kind == "contradiction").expect(text).severity
-    };
     for text in [
         "1. The driver scans an expired pass.\n2. The gate does not open.\n\
          3. The driver scans a valid pass.\n4. The gate opens.",
         "In Spain these terms apply. Receipts are kept for 6 years.\n\n\
          In France these terms apply. Receipts are kept for 10 years.",
     ] {
-        assert_eq!(severity(text), Severity::Low, "{text}");
+        assert_eq!(contradiction_severity(text), Severity::Low, "{text}");
     }
     for text in [
         "The app must log each visit. Receipts are kept for 6 years. \
@@ -272,6 +270,6 @@ fn statements_that_each_follow_their_own_case_are_low() {
         "- The page shows the open orders.\n- Links must expire after 1 hour.\n\
          - The page shows the open invoices.\n- Links must expire after 2 hours.",
     ] {
-        assert_eq!(severity(text), Severity::High, "{text}");
+        assert_eq!(contradiction_severity(text), Severity::High, "{text}");
     }
 }

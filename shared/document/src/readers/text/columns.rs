@@ -5,8 +5,16 @@ use crate::ReadError;
 use crate::builder::{Builder, Cell, CellStyle};
 use crate::limits::{MAX_NODES, MAX_TABLE_SPAN};
 
-/// The header, the underline and the body of the table that starts at the first line, if one does.
-fn parts<'l, 'a>(lines: &'l [Line<'a>]) -> Option<(&'l Line<'a>, &'l Line<'a>, &'l [Line<'a>])> {
+pub(super) struct Table<'l, 'a> {
+    header: &'l Line<'a>,
+    underline: &'l Line<'a>,
+    body: &'l [Line<'a>],
+    /// In lines, with its frame.
+    pub length: usize,
+}
+
+/// The table that starts at the first line, if one does.
+pub(super) fn find<'l, 'a>(lines: &'l [Line<'a>]) -> Option<Table<'l, 'a>> {
     let is_framed = is_rule(lines.first()?.text);
     let [header, underline, rest @ ..] = &lines[usize::from(is_framed)..] else { return None };
     let is_underline =
@@ -24,19 +32,14 @@ fn parts<'l, 'a>(lines: &'l [Line<'a>]) -> Option<(&'l Line<'a>, &'l Line<'a>, &
     let is_closed = is_framed && rest.get(frame).is_some_and(|end| end.text == lines[0].text);
     let open =
         || rest.iter().take_while(is_in_frame).take_while(|line| !line.text.is_empty()).count();
-    Some((header, underline, &rest[..if is_closed { frame } else { open() }]))
+    let body = &rest[..if is_closed { frame } else { open() }];
+    let length = lines.len() - rest.len() + body.len() + usize::from(is_closed);
+    Some(Table { header, underline, body, length })
 }
 
-/// How many lines the table that starts at the first line takes, if one does.
-pub fn length(lines: &[Line]) -> Option<usize> {
-    let is_framed = is_rule(lines.first()?.text);
-    let end = usize::from(is_framed) + 2 + parts(lines)?.2.len();
-    Some(end + usize::from(is_framed && lines.get(end).is_some_and(|it| it.text == lines[0].text)))
-}
-
-/// Reads that table, and returns its length.
+/// Reads the table that starts at the first line, if one does, and returns how many lines it took.
 pub fn read(builder: &mut Builder, lines: &[Line]) -> Option<usize> {
-    let (header, underline, body) = parts(lines)?;
+    let Table { header, underline, body, length } = find(lines)?;
     let starts: Vec<usize> = word_starts(underline.raw).map(|(position, _)| position).collect();
     if starts.len() > MAX_TABLE_SPAN || starts.len() * body.len() > MAX_NODES {
         builder.fail(ReadError::TablesTooLarge);
@@ -51,7 +54,7 @@ pub fn read(builder: &mut Builder, lines: &[Line]) -> Option<usize> {
             paragraph(builder, *first, rest);
         }
     });
-    length(lines)
+    Some(length)
 }
 
 /// A word belongs to the column that it starts in, so a cell that overflows cuts no word in two.

@@ -74,15 +74,12 @@ pub fn lined_up_tables(source: &str, first_line: u32) -> HashMap<u32, usize> {
     let after_gaps =
         (0..lines.len()).filter(|&start| start == 0 || lines[start - 1].text.is_empty());
     let table = |start: usize| {
-        let rows = &lines[start..][..columns::length(&lines[start..])?];
+        let rows = &lines[start..][..columns::find(&lines[start..])?.length];
         let is_markup = |line: &Line| {
             hashed(line.text).is_some() || line.text.contains(FENCE) || line.text.contains("<!--")
         };
-        let rows = Some(rows).filter(|rows| !rows[2..].iter().any(is_markup))?;
-        Some((
-            first_line + start as u32,
-            rows.iter().map(|line| line.raw.len() + 1).sum::<usize>() - 1,
-        ))
+        let bytes = rows.iter().map(|line| line.raw.len() + 1).sum::<usize>() - 1;
+        (!rows[2..].iter().any(is_markup)).then_some((first_line + start as u32, bytes))
     };
     after_gaps.filter_map(table).collect()
 }

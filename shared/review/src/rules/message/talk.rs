@@ -71,10 +71,10 @@ fn is_news(words: &[&Token]) -> bool {
     let is_past = verb.is_some_and(|verb| verb.is("was were"));
     let is_personal =
         matches!(words, [first, _, _, _] | [first, _, _, _, _] if first.is("my your"));
-    let is_dated = verb.is_some() && words.last().is_some_and(|it| it.is("tomorrow yesterday"));
+    let is_near = verb.is_some() && words.last().is_some_and(|it| it.is("tomorrow yesterday"));
     let is_scheduled = words.windows(2).take(3).any(|it| it[0].is("will") && it[1].is(SCHEDULED))
-        && self::is_dated(words);
-    (is_past || is_personal || is_dated || is_scheduled)
+        && is_dated(words);
+    (is_past || is_personal || is_near || is_scheduled)
         && !words.iter().any(|it| it.is("shall must should can"))
 }
 
